@@ -1,0 +1,94 @@
+package drivers
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+)
+
+// SQLConn is all of Conn but Ingest, for clients that come as a database/sql driver. It is pinned
+// to one session, because a pool would repeat a statement after a lost reply.
+type SQLConn struct {
+	Conn *sql.Conn
+	// Tx is the open transaction, if any.
+	Tx *sql.Tx
+}
+
+// Pin takes a session from the pool that ends when it is closed.
+func Pin(ctx context.Context, pool *sql.DB) (*SQLConn, error) {
+	pool.SetMaxIdleConns(0)
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &SQLConn{Conn: conn}, nil
+}
+
+// Exec runs a statement.
+func (c *SQLConn) Exec(ctx context.Context, statement string) error {
+	_, err := c.Conn.ExecContext(ctx, statement)
+	return err
+}
+
+// Query streams a result as text.
+func (c *SQLConn) Query(ctx context.Context, statement string, each func(Row) error) error {
+	rows, err := c.Conn.QueryContext(ctx, statement)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	names, err := rows.Columns()
+	if err != nil {
+		return err
+	}
+	row, targets := make(Row, len(names)), make([]any, len(names))
+	for i := range row {
+		targets[i] = &row[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		if err := each(row); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// Begin opens a transaction that outlives ctx: database/sql would otherwise roll back on the
+// cancelled context, which some clients cannot do.
+func (c *SQLConn) Begin(ctx context.Context) (err error) {
+	c.Tx, err = c.Conn.BeginTx(context.WithoutCancel(ctx), nil)
+	return err
+}
+
+// Commit ends the transaction.
+func (c *SQLConn) Commit(context.Context) error { return c.end((*sql.Tx).Commit) }
+
+// Rollback abandons the transaction, if there is one.
+func (c *SQLConn) Rollback(context.Context) error { return c.end((*sql.Tx).Rollback) }
+
+func (c *SQLConn) end(how func(*sql.Tx) error) error {
+	tx := c.Tx
+	if tx == nil {
+		return nil
+	}
+	c.Tx = nil
+	return how(tx)
+}
+
+// Close rolls back first, since a clean log-off commits on Oracle.
+func (c *SQLConn) Close() error {
+	return errors.Join(c.Rollback(context.Background()), c.Conn.Close())
+}
+
+// Disconnected reports whether err is a transport failure of the kind that every client shares.
+func Disconnected(err error) bool {
+	var network *net.OpError
+	return errors.As(err, &network) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, net.ErrClosed)
+}

@@ -1,0 +1,229 @@
+// Package model turns ddrun.yaml into validated entities.
+package model
+
+import "github.com/ddrun/ddrun/plans"
+
+// Project is a validated configuration, with defaults applied and variables expanded.
+type Project struct {
+	// Dir is the absolute folder of ddrun.yaml.
+	Dir string
+	// Database is the file's URL, or "duckdb:" and an absolute path for the embedded default. A
+	// relative DuckDB path is already resolved against Dir.
+	Database string
+	// DatabaseErr says why Database is unusable: an unset variable or an empty value.
+	DatabaseErr error
+	// Schema holds the audit table, and every entity that names no other.
+	Schema Ident
+	Naming Naming
+	// Placeholders overrides tombstone values by kind, in canonical text; nil stands for NULL.
+	Placeholders map[plans.Kind]*string
+	// Entities come after all that they depend on, and otherwise in file order.
+	Entities []*Entity
+	// Warnings are what `validate` points out about a model that is valid.
+	Warnings []string
+}
+
+// Ident is a name as the user wrote it. Unquoted, it matches in any letter case and is created in
+// the platform's own.
+type Ident struct {
+	Text   string
+	Quoted bool
+}
+
+// Naming holds the names of the columns that ddrun adds.
+type Naming struct {
+	IsDeleted, ValidFrom, ValidTo, LoadTime, RowHash, Appearance, SourceSystem string
+}
+
+// Kind is what an entity stores.
+type Kind string
+
+// The kinds of entity.
+const (
+	Store     Kind = "store"
+	Hub       Kind = "hub"
+	Link      Kind = "link"
+	Satellite Kind = "satellite"
+	Tracking  Kind = "tracking_satellite"
+)
+
+// History is how changes of one attribute are kept.
+type History string
+
+// The treatments of an attribute.
+const (
+	SCD0   History = "scd0"
+	SCD1   History = "scd1"
+	SCD2   History = "scd2"
+	Ignore History = "ignore"
+)
+
+// Method is how deleted keys are found.
+type Method string
+
+// The delete detection methods.
+const (
+	None       Method = "None"
+	FullSet    Method = "FullSet"
+	PartialSet Method = "PartialSet"
+	DeletedSet Method = "DeletedSet"
+)
+
+// Entity is one history table and how it is loaded. Enumerated strings are in lower case, and
+// column names have lost their quotes.
+type Entity struct {
+	Name string
+	// Where is "file:line", for messages.
+	Where string
+	// Err says why this entity's sources cannot be read: an unset variable.
+	Err           error
+	Kind          Kind
+	Schema, Table Ident
+	// Sources has one element, or for a tracking satellite one or more.
+	Sources []Source
+	// Key names a store's or hub's key columns. Links, satellites and tracking satellites have none
+	// of their own: see Source.Key.
+	Key         []string
+	NullableKey bool
+	Incremental bool
+	History     History
+	// Columns holds the exceptions to History; ask Treatment.
+	Columns     []ColumnRule
+	Detection   Detection
+	Guard       Guard
+	Tombstone   string // placeholders, last_known or nulls
+	HashRows    bool   // change_detection: hash
+	OnNewColumn string // add, ignore or refuse
+	VersionsBy  string
+	KeepUndo    int
+	// TableOptions is by platform (URL scheme); the entry "" serves those not named.
+	TableOptions map[string]string
+
+	// Parent is the hub or link of a satellite or tracking satellite.
+	Parent *Entity
+	// Roles are a link's, in file order.
+	Roles []Role
+	// Hash is set on every vault entity; a satellite of either kind has its parent's.
+	Hash     Hash
+	Tracking TrackingOptions
+}
+
+// ColumnRule gives the columns that match a name or glob their treatment.
+type ColumnRule struct {
+	Pattern string
+	History History
+	// Required marks a plain name that the entity itself lists, so that the column must exist.
+	Required bool
+}
+
+// Source is where rows come from: exactly one of Table, Query, File and Entity.
+type Source struct {
+	// Table has one to three parts.
+	Table []Ident
+	Query string
+	// Database is the URL of another database that holds Table or runs Query.
+	Database string
+	File     *File
+	Entity   *Entity
+	// Key names this source's columns that carry the key, by position. For a link and what hangs on
+	// one, these are the columns of all roles in the link's order. It is always set.
+	Key     []string
+	Derived []Derived
+	// OrderBy is `deduplicate.order_by`.
+	OrderBy string
+	// System is `source_system`.
+	System string
+}
+
+// File is a set of CSV, Parquet or JSON Lines files.
+type File struct {
+	// Pattern is absolute, and may hold globs and {load_date}.
+	Pattern string
+	// Types holds `types:` in file order.
+	Types []plans.Column
+	// The rest is empty unless the user set it.
+	Format     string // csv, parquet or jsonl
+	Delimiter  string
+	Encoding   string
+	Decimal    string // "." or ","
+	DateFormat string // such as DD.MM.YYYY
+	SkipRows   int
+}
+
+// Derived is a computed column.
+type Derived struct{ Name, SQL string }
+
+// Detection is an entity's `delete_detection`. A satellite fed from an entity has method None here.
+type Detection struct {
+	Method Method
+	// List is the keep list of FullSet or the deleted list of DeletedSet.
+	List *List
+	// SourceKey names the natural columns that a list carries in place of a derived key.
+	SourceKey     []string
+	Slice         []string
+	Operator      string // tuple, and, or
+	DeletedWhen   string
+	RememberEarly bool
+	// Store and Vault are `apply_to`; both are false with method None.
+	Store, Vault bool
+}
+
+// List is a source of keys. Its Key is `key:` if given, else SourceKey, else the source's Key.
+type List struct {
+	Source
+	LatestBy, DeletedWhen string
+}
+
+// Guard holds the rules that a user adds or replaces.
+type Guard struct {
+	MinRows    int64
+	MaxDeleted *Limit
+	Checks     []Check
+}
+
+// Limit is a count, or a percentage of the live keys in scope.
+type Limit struct {
+	Value   float64
+	Percent bool
+}
+
+// Check is SQL that must return no rows.
+type Check struct{ Name, SQL string }
+
+// Role is one end of a link.
+type Role struct {
+	Name    string
+	Hub     *Entity
+	Driving bool
+}
+
+// Hash says how vault keys are hashed.
+type Hash struct {
+	Algorithm   string // sha256 or md5; a profile defaults to md5
+	Profile     string // empty, automatedv or datavault4dbt
+	Trim, Upper bool
+}
+
+// TrackingOptions are the settings of a tracking satellite alone.
+type TrackingOptions struct {
+	// PersistValidity is nil where the platform's default holds.
+	PersistValidity *bool
+	ResultView      bool
+	ChangesOnly     bool // storage: changes
+	Embryo          bool
+	ForeignKey      string // disabled, enforced or none
+}
+
+// The suffixes of the objects beside an entity's table.
+const (
+	CurrentView    = "_current"
+	LatestView     = "_latest"
+	ResultView     = "_result"
+	DetectionTable = "_deletedetection"
+	JournalTable   = "_journal"   // overwritten values, for undo
+	HeldTable      = "_held"      // real values of keys that a keep list deleted
+	EarlyTable     = "_early"     // remember_early
+	GoneTable      = "_gone"      // deletes for satellites, where the store records none
+	DeliveredTable = "_delivered" // every row behind versions_by
+	LoadTimesTable = "_loadtimes" // storage: changes
+)
