@@ -1,0 +1,109 @@
+// Package conformance holds the scenarios that every platform must pass, and runs them on any
+// warehouse. The tests and `ddrun selftest` share it.
+package conformance
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/goccy/go-yaml"
+)
+
+//go:embed scenarios/*.yaml
+var files embed.FS
+
+// ErrSkipped is wrapped, with the reason, when a platform lacks something that a scenario needs.
+var ErrSkipped = errors.New("skipped")
+
+// Scenario is a story of loads and what must hold after each.
+type Scenario struct {
+	Name  string `yaml:"name"`
+	About string `yaml:"about"`
+	// Needs names what not every platform has: empty_string, widening, or a type.
+	Needs []string `yaml:"needs"`
+	Setup `yaml:",inline"`
+	Steps []Step `yaml:"steps"`
+}
+
+// Setup arranges the model and the sources. In YAML and SQL, stage.NAME is the scenario's own table.
+type Setup struct {
+	// Entities replaces the `entities` map of ddrun.yaml, and Settings the rest of that file.
+	Entities string `yaml:"entities,omitempty"`
+	Settings string `yaml:"settings,omitempty"`
+	// Tables creates or replaces tables, each from a list of names and portable types.
+	Tables map[string]string `yaml:"tables,omitempty"`
+	// Files are written beside ddrun.yaml.
+	Files map[string]string `yaml:"files,omitempty"`
+	// Set replaces the rows of tables, in the notation of parseRows.
+	Set map[string]string `yaml:"set,omitempty"`
+	// SQL runs last; {d1} and {open} in it are timestamps.
+	SQL []string `yaml:"sql,omitempty"`
+}
+
+// Step arranges, runs at most one command and checks the outcome.
+type Step struct {
+	Setup   `yaml:",inline"`
+	Command `yaml:",inline"`
+	Expect  `yaml:",inline"`
+}
+
+// Command is one of ddrun's commands with its options.
+type Command struct {
+	// Load lists entities, which are loaded in turn and must each meet Want and Says.
+	Load   string `yaml:"load,omitempty"`
+	Undo   string `yaml:"undo,omitempty"`
+	Erase  string `yaml:"erase,omitempty"`
+	Verify string `yaml:"verify,omitempty"`
+	Adopt  string `yaml:"adopt,omitempty"`
+	// At is --load-time, or undo's --to.
+	At           string   `yaml:"at,omitempty"`
+	RunID        string   `yaml:"run_id,omitempty"`
+	DryRun       bool     `yaml:"dry_run,omitempty"`
+	AllowDeletes bool     `yaml:"allow_deletes,omitempty"`
+	Slices       []string `yaml:"slices,omitempty"`
+	Source       string   `yaml:"source,omitempty"`
+	Key          []string `yaml:"key,omitempty"`
+	From         string   `yaml:"from,omitempty"`
+	Format       string   `yaml:"format,omitempty"`
+}
+
+// Expect is what must hold after a command. A key of Rows or Columns may list several objects,
+// and columns may go by the short names deleted, from, to, loaded, appearance and system.
+type Expect struct {
+	// Want is a status, then counts such as inserted=2. If any count is given, those left out are
+	// zero, but for source_rows. An empty Want asks only for success.
+	Want string `yaml:"want,omitempty"`
+	// Says and NeverSays are looked for in the error and the notes, in any letter case.
+	Says      []string `yaml:"says,omitempty"`
+	NeverSays []string `yaml:"never_says,omitempty"`
+	// Rows gives an object's rows in any order, after a first row that names the columns to compare.
+	Rows map[string]string `yaml:"rows,omitempty"`
+	// Columns gives all of an object's columns, in any order.
+	Columns map[string]string `yaml:"columns,omitempty"`
+	Absent  []string          `yaml:"absent,omitempty"`
+	// Audit gives the statuses of an entity's attempts, oldest first.
+	Audit map[string]string `yaml:"audit,omitempty"`
+}
+
+// Scenarios returns the whole suite.
+func Scenarios() ([]Scenario, error) {
+	names, err := fs.Glob(files, "scenarios/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	var all []Scenario
+	for _, name := range names {
+		text, err := files.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		var topic []Scenario
+		if err := yaml.UnmarshalWithOptions(text, &topic, yaml.Strict()); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		all = append(all, topic...)
+	}
+	return all, nil
+}
