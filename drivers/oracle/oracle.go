@@ -1,0 +1,112 @@
+// Package oracle connects to Oracle Database through go-ora.
+package oracle
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+
+	goora "github.com/sijms/go-ora/v2"
+	"github.com/sijms/go-ora/v2/configurations"
+	"github.com/sijms/go-ora/v2/network"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/address"
+)
+
+type database struct {
+	url    string
+	dialer net.Dialer
+	// assumedTLS is set when TLS is our default and not the user's choice.
+	assumedTLS bool
+}
+
+// Open accepts oracle:// URLs with go-ora's options. It reads the wallet, if one is named.
+func Open(url string) (drivers.Database, error) {
+	u, options, err := address.Parse(url)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"SSL", "SSL VERIFY"} {
+		// The client reads any other word, such as "yes", as false.
+		words := []string{"", "true", "enable", "enabled", "false", "disable", "disabled"}
+		if !slices.Contains(words, strings.ToLower(address.Get(options, name))) {
+			return nil, fmt.Errorf("the database URL's option %s must be true or false", name)
+		}
+	}
+	if u.Port() == "" {
+		u.Host = net.JoinHostPort(u.Hostname(), "1521")
+	}
+	config, err := goora.ParseConfig(u.String())
+	if err != nil {
+		return nil, fmt.Errorf("database URL: %w", err)
+	}
+	d := &database{dialer: net.Dialer{Timeout: config.ConnectTimeout}}
+	if d.assumedTLS = address.Get(options, "SSL") == "" && needsTLS(config); d.assumedTLS {
+		address.Force(options, "SSL", "true")
+	}
+	if address.Get(options, "SSL VERIFY") == "" {
+		address.Force(options, "SSL VERIFY", "true")
+	}
+	u.RawQuery = options.Encode()
+	d.url = u.String()
+	return d, nil
+}
+
+// needsTLS reports whether a server is remote and the URL has no other word on how to reach it: a
+// descriptor's PROTOCOL, or insisting on Oracle's own encryption.
+func needsTLS(config *configurations.ConnectionConfig) bool {
+	const required = 3
+	return config.EncServiceLevel != required && slices.ContainsFunc(config.Servers, func(s configurations.ServerAddr) bool {
+		return s.Protocol == "" && !address.Loopback(s.Addr)
+	})
+}
+
+func (d *database) Connect(ctx context.Context) (drivers.Conn, error) {
+	c := &conn{dialer: &d.dialer}
+	connector := goora.NewConnector(d.url).(*goora.OracleConnector)
+	connector.Dialer(c)
+	c.pool = sql.OpenDB(connector)
+	var err error
+	if c.SQLConn, err = drivers.Pin(ctx, c.pool); err == nil {
+		return c, nil
+	}
+	c.hangUp()
+	_ = c.pool.Close()
+	if d.assumedTLS && c.socket.Load() != nil && !errors.As(err, new(*network.OracleError)) {
+		err = fmt.Errorf("%w (a remote server is reached over TLS: use its TCPS port and a WALLET that trusts it, "+
+			"or add ENCRYPTION=REQUIRED or SSL=false to the URL)", err)
+	}
+	return nil, errors.Join(err, ctx.Err())
+}
+
+var classes = map[drivers.Class][]int{
+	// Busy resources, deadlocks, serialization, a snapshot too old, and a table redefined under a query.
+	drivers.Passing: {51, 54, 60, 1466, 1555, 4020, 4021, 8177, 30006},
+	// A killed session, start-up and shutdown, failover, and a listener with no room or no instance.
+	drivers.Lost: {18, 20, 28, 31, 1012, 1033, 1034, 1089, 1090, 1092, 1109, 2396, 3113, 3114, 3135,
+		12516, 12518, 12519, 12520, 12521, 12526, 12527, 12528, 12537, 12541, 12547, 12570, 25402, 25408},
+}
+
+func (d *database) Classify(err error) drivers.Fault {
+	var server *network.OracleError
+	if !errors.As(err, &server) {
+		if drivers.Disconnected(err) {
+			return drivers.Fault{Class: drivers.Lost}
+		}
+		return drivers.Fault{}
+	}
+	fault := drivers.Fault{Code: fmt.Sprintf("ORA-%05d", server.ErrCode)}
+	for class, codes := range classes {
+		if slices.Contains(codes, server.ErrCode) {
+			fault.Class = class
+		}
+	}
+	return fault
+}
+
+func (d *database) Close() error { return nil }

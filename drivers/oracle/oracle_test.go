@@ -1,0 +1,137 @@
+package oracle
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/url"
+	"reflect"
+	"strings"
+	"testing"
+
+	goora "github.com/sijms/go-ora/v2"
+	"github.com/sijms/go-ora/v2/network"
+
+	"github.com/ddrun/ddrun/drivers"
+)
+
+func TestRemoteServersGetTLS(t *testing.T) {
+	descriptor := url.QueryEscape("(DESCRIPTION=(ADDRESS=(PROTOCOL=tcp)(HOST=db.example)(PORT=1))(CONNECT_DATA=(SID=x)))")
+	for address, want := range map[string]bool{
+		"oracle://u:p@db.example/svc":                       true,
+		"oracle://u:p@localhost/svc?server=db.example:1521": true,
+		"oracle://u:p@db.example/svc?ENCRYPTION=requested":  true,
+		"oracle://u:p@db.example/svc?ENCRYPTION=required":   false,
+		"oracle://u:p@db.example/svc?ssl=false":             false,
+		"oracle://u:p@:0/?connStr=" + descriptor:            false,
+		"oracle://u:p@[::1]/svc":                            false,
+	} {
+		db, err := Open(address)
+		if err != nil {
+			t.Fatalf("%s: %v", address, err)
+		}
+		if config, _ := goora.ParseConfig(db.(*database).url); config.SSL != want || !config.SSLVerify {
+			t.Errorf("%s: TLS %t, verified %t", address, config.SSL, config.SSLVerify)
+		}
+	}
+}
+
+func TestBadURLsNameTheCauseAndNotThePassword(t *testing.T) {
+	for address, want := range map[string]string{
+		"oracle://u:s3cret%@h/svc":                      "malformed",
+		"oracle://u:s3cret@h":                           "service name",
+		"oracle://u:s3cret@h/svc?SSL=yes":               "true or false",
+		"oracle://u:s3cret@h/svc?ssl+verify=1":          "true or false",
+		"oracle://u:s3cret@h/svc?colour=red":            "colour",
+		"oracle://u:s3cret@h/svc?WALLET=" + t.TempDir(): "cwallet.sso",
+	} {
+		if _, err := Open(address); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3cret") {
+			t.Errorf("%s: got %v, want %q", address, err, want)
+		}
+	}
+}
+
+func TestAListenerThatHangsUpIsLost(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	first := make(chan byte, 1)
+	go func() {
+		if socket, err := listener.Accept(); err == nil {
+			hello := make([]byte, 1)
+			_, _ = io.ReadFull(socket, hello)
+			first <- hello[0]
+			_ = socket.Close()
+		}
+	}()
+	db, err := Open("oracle://u:s3cret@" + listener.Addr().String() + "/svc?SSL=true")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = db.Connect(t.Context())
+	if err == nil || db.Classify(err).Class != drivers.Lost || strings.Contains(err.Error(), "s3cret") {
+		t.Errorf("got %v", err)
+	}
+	if got := <-first; got != 22 {
+		t.Errorf("the first byte is %d, not a TLS handshake", got)
+	}
+}
+
+func TestServerErrorsAreClassified(t *testing.T) {
+	for code, want := range map[int]drivers.Fault{
+		942:  {Class: drivers.Permanent, Code: "ORA-00942"},
+		1017: {Class: drivers.Permanent, Code: "ORA-01017"},
+		60:   {Class: drivers.Passing, Code: "ORA-00060"},
+		3113: {Class: drivers.Lost, Code: "ORA-03113"},
+	} {
+		if got := new(database).Classify(fmt.Errorf("step: %w", network.NewOracleError(code))); got != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestOnlyLeadingCommentsAreDropped(t *testing.T) {
+	const query = "SELECT /*+ hint */ '--' FROM DUAL -- end"
+	if got := bare("-- the entity's rows\n /* \"a\n*/\n" + query); got != query {
+		t.Errorf("got %q", got)
+	}
+}
+
+func batches(charset int, rows ...drivers.Row) (got [][]any, err error) {
+	err = inBatches(func(emit func(drivers.Row) error) error {
+		for _, row := range rows {
+			if err := emit(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, 2, charset, func(values []any) error {
+		got = append(got, values)
+		return nil
+	})
+	return got, err
+}
+
+func row(a, b string) drivers.Row {
+	return drivers.Row{{String: a, Valid: true}, {String: b, Valid: true}}
+}
+
+func TestIngestBindsArraysAndLongTextAlone(t *testing.T) {
+	long := strings.Repeat("é", 2001)
+	got, err := batches(al32utf8, row("1", "😀"), row("2", long), drivers.Row{{String: "3", Valid: true}, {String: "stale"}})
+	want := [][]any{{"2", goora.Clob{String: long, Valid: true}}, {[]string{"1", "3"}, []string{"😀", ""}}}
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestIngestRefusesWhatTheCharacterSetLacks(t *testing.T) {
+	const we8mswin1252 = 178
+	_, err := batches(we8mswin1252, row("1", "é€"), row("2", "Ł"))
+	if !errors.Is(err, drivers.ErrBadData) || !strings.Contains(err.Error(), "row 2, column 2") {
+		t.Errorf("got %v", err)
+	}
+}
