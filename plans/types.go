@@ -39,6 +39,9 @@ type Type struct {
 	Scale int `json:"scale,omitempty"`
 	// Fixed marks padded text.
 	Fixed bool `json:"fixed,omitempty"`
+	// Narrow marks a type that holds fewer values than its size suggests: text in a code page,
+	// unsigned integers, times rounded to ticks.
+	Narrow bool `json:"narrow,omitempty"`
 	// Native and Collation are the catalog's own spellings; both are empty for a type from elsewhere.
 	Native    string `json:"native,omitempty"`
 	Collation string `json:"collation,omitempty"`
@@ -112,7 +115,7 @@ func (t Type) String() string {
 
 // Portable is the type without what ties it to one platform.
 func (t Type) Portable() Type {
-	t.Native, t.Collation, t.Fixed = "", "", false
+	t.Native, t.Collation, t.Fixed, t.Narrow = "", "", false, false
 	if t.Kind == Other {
 		return Type{Kind: Text}
 	}

@@ -1,0 +1,163 @@
+package dialect
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+func init() { platforms["postgres"] = postgres }
+
+func postgres() *Dialect {
+	d := standard()
+	d.TransactionalDDL, d.Snapshot, d.RowID, d.MaxName = true, true, "ctid", 63
+	d.TryLock = func(name string) string {
+		return "SELECT CAST(pg_try_advisory_lock(hashtextextended(" + d.String(name) + ", 0)) AS integer)"
+	}
+	d.Session = []string{postgresSession}
+	d.Now = "(clock_timestamp() AT TIME ZONE 'UTC')"
+	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("(%s - INTERVAL '%d seconds')", d.Now, seconds) }
+
+	d.ReadType = reader(map[string]plans.Type{
+		"bytea": {Kind: plans.Binary}, "jsonb": {Kind: plans.JSON}, "citext": {Kind: plans.Text},
+	})
+	d.TypeName = postgresType
+	d.Text = byKind(d, "CAST({x} AS text)", map[plans.Kind]string{
+		plans.Bool:        "CAST(CAST({x} AS integer) AS text)",
+		plans.Binary:      "encode({x}, 'hex')",
+		plans.Time:        "to_char({x}, 'HH24:MI:SS.US')",
+		plans.Timestamp:   postgresTime("{x}"),
+		plans.TimestampTZ: postgresTime("{x} AT TIME ZONE 'UTC'"),
+	})
+	d.Parse = byKind(d, "CAST({x} AS {type})", map[plans.Kind]string{plans.Binary: "decode({x}, 'hex')"})
+	d.Digest = func(length int) plans.Type { return plans.Type{Kind: plans.Text, Size: length, Collation: `"C"`} }
+	// IS NOT DISTINCT FROM can only join by nested loops; arrays hash, and match NULL with NULL.
+	d.NullSafe = func(t plans.Type, a, b string) string { return postgresArray(d, t, a) + " = " + postgresArray(d, t, b) }
+	d.Differ = func(t plans.Type, a, b string) string {
+		if t.Kind == plans.Text || t.Kind == plans.JSON || t.Kind == plans.Other {
+			return fmt.Sprintf(`CAST(%s AS text) COLLATE "C" IS DISTINCT FROM CAST(%s AS text)`, a, b)
+		}
+		return a + " IS DISTINCT FROM " + b
+	}
+	d.Replace = func(x, from, to string) string { return fmt.Sprintf(`replace(%s COLLATE "C", %s, %s)`, x, from, to) }
+	d.Hash = func(algorithm, x string) string {
+		if algorithm == "md5" {
+			return "md5(convert_to(" + x + ", 'UTF8'))"
+		}
+		return "encode(sha256(convert_to(" + x + ", 'UTF8')), 'hex')"
+	}
+
+	d.Catalog, d.Describe, d.Allowed, d.User = postgresCatalog, postgresDescribe, postgresAllowed, "CAST(current_user AS text)"
+	d.FreeViews, d.CreateIndex = postgresFreeViews, postgresIndex
+	d.Constrain = func(c Constraint) (string, []string) {
+		add := fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s ", c.Table, c.Name)
+		switch {
+		case c.References == "":
+			return "", []string{add + "PRIMARY KEY (" + c.Columns + ")"}
+		case c.Enforced:
+			return "", []string{add + "FOREIGN KEY (" + c.Columns + ") REFERENCES " + c.References}
+		}
+		return "", nil
+	}
+	d.Analyze = func(table string, columns []string) string {
+		return "ANALYZE " + table + " (" + strings.Join(columns, ", ") + ")"
+	}
+	// TRUNCATE ignores snapshots: without the lock, a refilled table would look empty.
+	d.Pin = func(tables []string) string {
+		return "LOCK TABLE " + strings.Join(tables, ", ") + " IN ACCESS SHARE MODE"
+	}
+	d.BulkJoins, d.AnyJoins = "SET enable_nestloop = off", "SET enable_nestloop = on"
+	// TRUNCATE would block readers until the commit, and show older snapshots an empty table.
+	d.Rebuild = emptyAndFill("DELETE FROM")
+	return d
+}
+
+// The connection check ends the statement of a killed client, and so frees its lock; servers on
+// Windows lack it. Compiling (jit) costs more than it saves on joins like these.
+const postgresSession = `DO $$ BEGIN
+  SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = 'postgres';
+  SET standard_conforming_strings = on; SET extra_float_digits = 1; SET bytea_output = 'hex';
+  SET default_transaction_isolation = 'read committed';
+  SET jit = off; SET random_page_cost = 1.1; SET parallel_tuple_cost = 0.01;
+  SET default_statistics_target = 10; SET temp_buffers = '128MB';
+  PERFORM set_config(name, '256MB', false) FROM pg_settings
+    WHERE name IN ('work_mem', 'maintenance_work_mem') AND CAST(setting AS bigint) < 262144 AND source <> 'client';
+  BEGIN SET client_connection_check_interval = '1s'; EXCEPTION WHEN invalid_parameter_value THEN NULL; END;
+END $$`
+
+// postgresTime falls back on a cast for what to_char would lose: infinity and years BC.
+func postgresTime(x string) string {
+	return fmt.Sprintf("CASE WHEN %[1]s BETWEEN '0001-01-01' AND '294276-01-01' "+
+		"THEN to_char(%[1]s, 'YYYY-MM-DD HH24:MI:SS.US') ELSE CAST(%[1]s AS text) END", x)
+}
+
+func postgresType(t plans.Type) string {
+	switch t.Kind {
+	case plans.Int:
+		if t.Size > 8 {
+			return "numeric"
+		}
+		t.Size = max(t.Size, 2)
+	case plans.Float:
+		if t.Size == 8 {
+			return "double precision"
+		}
+	case plans.Binary:
+		return "bytea"
+	}
+	return t.String()
+}
+
+// postgresArray casts without a length, so that both sides have one type and nothing is cut.
+func postgresArray(d *Dialect, t plans.Type, x string) string {
+	name := d.Cast(t)
+	switch {
+	case t.Kind == plans.Int:
+		name = "bigint"
+	case t.Kind == plans.Decimal:
+		name = "numeric"
+	case t.Kind == plans.Text && name != "citext":
+		name = "text"
+	}
+	return "ARRAY[CAST(" + x + " AS " + name + ")]"
+}
+
+func postgresIndex(d *Dialect, index Index) string {
+	var columns []string
+	for _, c := range index.Columns {
+		column := d.Quote(c.Name)
+		if index.NullSafe {
+			column = "(" + postgresArray(d, c.Type, column) + ")"
+		}
+		columns = append(columns, column)
+	}
+	sql := fmt.Sprintf("INDEX IF NOT EXISTS %s ON %s (%s)", d.Quote(index.Name), d.Qualify(index.Table), strings.Join(columns, ", "))
+	if index.Unique {
+		sql = "UNIQUE " + sql
+	}
+	if index.Where != "" {
+		sql += " WHERE " + index.Where
+	}
+	return "CREATE " + sql
+}
+
+func postgresFreeViews(d *Dialect, views []string) (before, after []string) {
+	var literals []string
+	for _, view := range views {
+		literals = append(literals, "to_regclass("+d.String(view)+")")
+	}
+	return []string{
+			`CREATE TEMPORARY TABLE ddrun_grants ON COMMIT DROP AS
+SELECT format('GRANT %s %s ON %s TO %s %s', g.privilege_type, '(' || quote_ident(o.attname) || ')', CAST(c.oid AS regclass),
+  CASE WHEN g.grantee = 0 THEN 'PUBLIC' ELSE CAST(CAST(g.grantee AS regrole) AS text) END,
+  CASE WHEN g.is_grantable THEN 'WITH GRANT OPTION' END) AS statement
+FROM pg_class c,
+  LATERAL (SELECT NULL AS attname, c.relacl AS acl UNION ALL SELECT attname, attacl FROM pg_attribute WHERE attrelid = c.oid) o,
+  LATERAL aclexplode(o.acl) g
+WHERE c.oid IN (` + strings.Join(literals, ", ") + ")",
+			"DROP VIEW IF EXISTS " + strings.Join(views, ", "),
+		}, []string{
+			"DO $$ DECLARE s text; BEGIN FOR s IN SELECT statement FROM ddrun_grants LOOP EXECUTE s; END LOOP; DROP TABLE ddrun_grants; END $$",
+		}
+}

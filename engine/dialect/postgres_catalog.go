@@ -1,0 +1,72 @@
+package dialect
+
+import (
+	"fmt"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+// postgresColumns reads a domain as its base type, whose constraints a tombstone need not meet.
+const postgresColumns = `SELECT n.nspname, c.relname,
+  concat(CASE WHEN c.relkind IN ('r', 'p') AND NOT c.relrowsecurity AND NOT c.relhassubclass THEN 'p' END,
+         CASE WHEN c.relkind = 'r' AND NOT c.relhassubclass THEN 'r' END,
+         CASE WHEN pg_table_is_visible(c.oid) THEN 'v' END),
+  a.attname,
+  (WITH RECURSIVE base(type, modifier, depth) AS (
+     SELECT a.atttypid, a.atttypmod, 0
+     UNION ALL SELECT t.typbasetype, t.typtypmod, depth + 1 FROM base JOIN pg_type t ON t.oid = type AND t.typtype = 'd')
+   SELECT format_type(type, modifier) FROM base ORDER BY depth DESC LIMIT 1),
+  CASE WHEN a.attcollation NOT IN (0, 100) THEN CAST(CAST(a.attcollation AS regcollation) AS text) END,
+  a.attnum
+FROM pg_class c
+JOIN pg_namespace n ON n.oid = c.relnamespace
+JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND `
+
+func postgresCatalog(d *Dialect, ask Ask, names []Name) (Catalog, error) {
+	schemas, tables := d.Wanted(names)
+	return d.ReadCatalog(ask, postgresColumns+fmt.Sprintf(`LOWER(c.relname COLLATE "default") IN (%[2]s)
+  AND (LOWER(n.nspname COLLATE "default") IN (%[1]s) OR pg_table_is_visible(c.oid))
+UNION ALL SELECT nspname, NULL, NULL, NULL, NULL, NULL, 0 FROM pg_namespace WHERE LOWER(nspname COLLATE "default") IN (%[1]s)
+ORDER BY 7`, schemas, tables))
+}
+
+// postgresDescribe asks for the result's types in a way that also works on a read-only replica, where
+// no temporary view can be made. The driver answers a query that starts with DESCRIBE from the
+// protocol's row description.
+func postgresDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
+	fields, err := ask("DESCRIBE " + query)
+	if err != nil || len(fields) == 0 {
+		return nil, err
+	}
+	var values, collations, aliases string
+	for i, f := range fields {
+		values += fmt.Sprintf(", (%d, %s, %s)", i+1, f[1], f[2])
+		aliases += fmt.Sprintf(", c%d", i)
+		collations += fmt.Sprintf(", CASE WHEN (SELECT typcollation <> 0 FROM pg_type WHERE oid = %s) "+
+			"THEN pg_collation_for(CAST(c%d AS text)) END", f[1], i)
+	}
+	rows, err := ask(fmt.Sprintf(`SELECT format_type(f.type, f.modifier), NULLIF((ARRAY[%s])[f.n], '"default"')
+FROM (VALUES %s) f(n, type, modifier)
+LEFT JOIN (SELECT * FROM (
+%s
+) q LIMIT 0) q(%s) ON true
+ORDER BY f.n`, collations[2:], values[2:], query, aliases[2:]))
+	columns := make([]plans.Column, len(rows))
+	for i, row := range rows {
+		columns[i] = plans.Column{Name: fields[i][0], Type: d.Type(row[0], row[1])}
+	}
+	return columns, err
+}
+
+func postgresAllowed(d *Dialect, privilege string, on Name) string {
+	switch {
+	case on.Schema == "":
+		return "has_database_privilege(current_database(), " + d.String(privilege) + ")"
+	case on.Table == "":
+		return "has_schema_privilege(" + d.String(on.Schema) + ", " + d.String(privilege) + ")"
+	}
+	// By oid, since looking a name up fails without USAGE on its schema.
+	return fmt.Sprintf("(SELECT has_table_privilege(c.oid, %s) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace "+
+		"WHERE n.nspname = %s AND c.relname = %s)", d.String(privilege), d.String(on.Schema), d.String(on.Table))
+}

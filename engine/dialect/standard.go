@@ -1,0 +1,92 @@
+package dialect
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+// standard holds the spellings that most platforms share; each platform's file overrides the rest.
+func standard() *Dialect {
+	return &Dialect{
+		Transactions: true,
+		Fold:         strings.ToLower,
+		Quote:        quoteWith(`"`, `"`),
+		String:       plans.StandardLiteral,
+		Collate:      func(collation string) string { return "COLLATE " + collation },
+		Digest:       func(length int) plans.Type { return plans.Type{Kind: plans.Text, Size: length} },
+		NullSafe:     func(_ plans.Type, a, b string) string { return a + " IS NOT DISTINCT FROM " + b },
+		Concat:       func(parts ...string) string { return "(" + strings.Join(parts, " || ") + ")" },
+		Replace:      func(x, from, to string) string { return fmt.Sprintf("REPLACE(%s, %s, %s)", x, from, to) },
+		Trim:         format1("TRIM(%s)"),
+		CreateSchema: format1("CREATE SCHEMA IF NOT EXISTS %s"),
+		DropSchema:   format1("DROP SCHEMA %s"),
+		CreateTable: func(table, columns, options string) string {
+			return strings.TrimSpace(fmt.Sprintf("CREATE TABLE %s (%s) %s", table, columns, options))
+		},
+		DropTable:  format1("DROP TABLE %s"),
+		CreateView: format2("CREATE OR REPLACE VIEW %s AS\n%s"),
+		AddColumn: func(table, column, definition string) string {
+			return fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", table, column, definition)
+		},
+		Widen: func(d *Dialect, table, column string, _, to plans.Type) string {
+			return fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s", table, column, d.ColumnType(to))
+		},
+		Scratch:       func(_ *Dialect, _, name string) string { return name },
+		CreateScratch: format2("CREATE TEMPORARY TABLE %s AS\n%s"),
+		DropScratch:   format1("DROP TABLE IF EXISTS %s"),
+		Top:           func(query string, n int) string { return fmt.Sprintf("SELECT * FROM (\n%s\n) q LIMIT %d", query, n) },
+		Update: func(table, changes, on string, set [][2]string) string {
+			return fmt.Sprintf("UPDATE %s t\nSET %s\nFROM %s c\nWHERE %s", table, Assignments(set), changes, on)
+		},
+		Delete: func(table, changes, on string) string {
+			return fmt.Sprintf("DELETE FROM %s t\nUSING %s c\nWHERE %s", table, changes, on)
+		},
+		Rebuild: emptyAndFill("TRUNCATE TABLE"),
+	}
+}
+
+// Assignments spells the list of a SET clause.
+func Assignments(set [][2]string) string {
+	parts := make([]string, len(set))
+	for i, pair := range set {
+		parts[i] = pair[0] + " = " + pair[1]
+	}
+	return strings.Join(parts, ",\n    ")
+}
+
+func emptyAndFill(empty string) func(table, query string) []string {
+	return func(table, query string) []string {
+		return []string{empty + " " + table, "INSERT INTO " + table + "\n" + query}
+	}
+}
+
+func quoteWith(open, closing string) func(string) string {
+	return func(name string) string { return open + strings.ReplaceAll(name, closing, closing+closing) + closing }
+}
+
+func format1(format string) func(string) string {
+	return func(a string) string { return fmt.Sprintf(format, a) }
+}
+
+func format2(format string) func(a, b string) string {
+	return func(a, b string) string { return fmt.Sprintf(format, a, b) }
+}
+
+// byKind spells an expression from the format of its type's kind, or else from the fallback. In a
+// format, {x} is the expression and {type} the type's name in a CAST.
+func byKind(d *Dialect, fallback string, formats map[plans.Kind]string) func(plans.Type, string) string {
+	return func(t plans.Type, x string) string {
+		format, ok := formats[t.Kind]
+		if !ok {
+			format = fallback
+		}
+		return strings.NewReplacer("{x}", x, "{type}", d.Cast(t)).Replace(format)
+	}
+}
+
+// reader reads type names with a platform's own names added.
+func reader(own map[string]plans.Type) func(string) plans.Type {
+	return func(native string) plans.Type { return plans.ParseType(native, own) }
+}
