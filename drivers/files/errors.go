@@ -1,0 +1,68 @@
+package files
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// badData blames a file's content.
+type badData string
+
+func (e badData) Error() string { return string(e) }
+func (badData) Unwrap() error   { return drivers.ErrBadData }
+
+// blame words a fault of a file, at a place such as "line 3" if there is one.
+func blame(path, place, format string, args ...any) error {
+	if place != "" {
+		place = ", " + place
+	}
+	return badData(show(path) + place + ": " + fmt.Sprintf(format, args...))
+}
+
+func line(n int) string { return "line " + strconv.Itoa(n) }
+
+// misfit is a value that does not fit its type, on its way to the reader that knows where it is.
+type misfit struct {
+	column int
+	value  string
+	why    error
+}
+
+func (m *misfit) Error() string { return quote(m.value) + " " + m.why.Error() }
+
+func (m *misfit) at(path, place string, cols []plans.Column) error {
+	return blame(path, place+", column "+quote(cols[m.column].Name), "%v", m)
+}
+
+// quote makes a file's text short and safe for a terminal.
+func quote(s string) string {
+	const most = 60
+	if len([]rune(s[:min(len(s), 4*most+1)])) > most {
+		return fmt.Sprintf("%.*q...", most, s)
+	}
+	return strconv.Quote(s)
+}
+
+// show quotes a path only if a terminal would act on it.
+func show(path string) string {
+	if strings.ContainsFunc(path, func(r rune) bool { return !strconv.IsPrint(r) }) {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
+func list(cols []plans.Column) string {
+	var names []string
+	for i, col := range cols {
+		if i == 20 {
+			names = append(names, fmt.Sprintf("and %d more", len(cols)-i))
+			break
+		}
+		names = append(names, quote(col.Name))
+	}
+	return strings.Join(names, ", ")
+}

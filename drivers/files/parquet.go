@@ -1,0 +1,5 @@
+package files
+
+import "errors"
+
+func openParquet(string) (table, error) { return nil, errors.New("this build cannot read Parquet") }

@@ -1,0 +1,293 @@
+// Package files streams CSV, JSON Lines and Parquet files as rows of canonical text. It checks each
+// value against its type, so that a cast in SQL can neither fail nor round.
+package files
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// Spec says which files to read and how.
+type Spec struct {
+	// Pattern is absolute and may hold globs. A path that exists literally wins.
+	Pattern string
+	Types   []plans.Column
+	// Format is csv, jsonl or parquet; empty goes by each file's name.
+	Format, Delimiter, Encoding, Decimal, DateFormat string
+	SkipRows                                         int
+	// Expect names columns that every file must have, which identify a header under title rows.
+	Expect []string
+	// KeysOnly delivers just the Expect columns, in that order.
+	KeysOnly bool
+}
+
+// table is one file whose header has been read.
+type table interface {
+	columns() []plans.Column
+	// scan reads the file anew. The emitted row holds the wanted columns, of which any that the
+	// file lacks is NULL. An error that emit returns as a *misfit gains its place in the file.
+	scan(ctx context.Context, want []plans.Column, emit func(drivers.Row) error) error
+}
+
+// Source is a set of files with the same columns.
+type Source struct {
+	spec   Spec
+	dates  []string
+	paths  []string
+	tables []table
+	cols   []plans.Column
+}
+
+// Open finds the files and reads their headers. JSON Lines has none, so it is read once for its keys.
+func Open(ctx context.Context, spec Spec) (*Source, error) {
+	s := &Source{spec: spec}
+	var err error
+	if s.dates, err = dateLayouts(spec.DateFormat); err != nil {
+		return nil, err
+	}
+	if spec.Decimal != "" && spec.Decimal != "." && spec.Decimal != "," {
+		return nil, fmt.Errorf(`decimal must be "." or ",", not %s`, quote(spec.Decimal))
+	}
+	if s.paths, err = find(spec.Pattern); err != nil {
+		return nil, err
+	}
+	for _, path := range s.paths {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		t, err := openTable(ctx, path, spec)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.add(path, t); err != nil {
+			return nil, err
+		}
+	}
+	for _, declared := range spec.Types {
+		at := index(s.cols, declared.Name)
+		switch {
+		case at >= 0:
+			s.cols[at].Type = declared.Type.Portable()
+		case !spec.KeysOnly:
+			return nil, blame(s.paths[0], "", "types: declares %s, but the columns are %s", quote(declared.Name), list(s.cols))
+		}
+	}
+	return s, nil
+}
+
+// Columns describes the rows. They are spelled and ordered as in the first file.
+func (s *Source) Columns() []plans.Column { return slices.Clone(s.cols) }
+
+// Rows streams the files in order of name. It may be called again.
+func (s *Source) Rows(ctx context.Context) drivers.Rows {
+	return func(emit func(drivers.Row) error) error {
+		for i, t := range s.tables {
+			if err := s.stream(ctx, s.paths[i], t, emit); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (s *Source) stream(ctx context.Context, path string, t table, emit func(drivers.Row) error) error {
+	cells := make([]cell, len(s.cols))
+	for i, col := range s.cols {
+		cells[i] = s.cell(t, col)
+	}
+	count := 0
+	err := t.scan(ctx, s.cols, func(row drivers.Row) error {
+		if count++; count%1024 == 1 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		for i, v := range row {
+			if !v.Valid {
+				continue
+			}
+			text, err := cells[i].convert(v.String)
+			if err != nil {
+				return &misfit{column: i, value: v.String, why: err}
+			}
+			row[i] = sql.NullString{String: text, Valid: text != "" || cells[i].keepsEmpty}
+		}
+		return emit(row)
+	})
+	if err != nil {
+		return err
+	}
+	// Only the whole column can show that a value such as 1.234 stayed ambiguous.
+	for i := range cells {
+		if doubt := cells[i].doubt; doubt != "" && cells[i].seen == 0 {
+			return locate(ctx, t, s.cols[i], doubt, path)
+		}
+	}
+	return nil
+}
+
+// locate reads the file again to name the line of an ambiguous number.
+func locate(ctx context.Context, t table, col plans.Column, value, path string) error {
+	err := t.scan(ctx, []plans.Column{col}, func(row drivers.Row) error {
+		if strings.TrimSpace(row[0].String) == value {
+			return &misfit{value: value, why: errAmbiguousNumber}
+		}
+		return nil
+	})
+	if err == nil {
+		return blame(path, "", "changed while it was read")
+	}
+	return err
+}
+
+// add checks a file's columns against those of the files before it.
+func (s *Source) add(path string, t table) error {
+	cols := t.columns()
+	for i, col := range cols {
+		if err := checkText(col.Name, 0); err != nil {
+			return blame(path, "", "the column name %s %v", quote(col.Name), err)
+		}
+		if col.Name == "" {
+			return blame(path, "", "column %d has no name", i+1)
+		}
+		if index(cols, col.Name) != i {
+			return blame(path, "", "two columns are named %s (letter case does not count); rename one", quote(col.Name))
+		}
+	}
+	var keys []plans.Column
+	for _, name := range s.spec.Expect {
+		at := index(cols, name)
+		if at < 0 {
+			return blame(path, "", "has no column %s; its columns are %s", quote(name), list(cols))
+		}
+		if index(keys, name) < 0 {
+			keys = append(keys, cols[at])
+		}
+	}
+	if s.spec.KeysOnly && len(keys) > 0 {
+		cols = keys
+	}
+	s.tables = append(s.tables, t)
+	for _, col := range cols {
+		at := index(s.cols, col.Name)
+		switch {
+		case at < 0 && (len(s.tables) == 1 || !slices.ContainsFunc(s.tables, hasHeader)):
+			s.cols = append(s.cols, col)
+		case at < 0:
+			return blame(path, "", "has a column %s, which %s lacks; all files need the same columns", quote(col.Name), show(s.paths[0]))
+		case s.cols[at].Type != col.Type && index(s.spec.Types, col.Name) < 0:
+			return blame(path, "", "column %s is %s, but %s in %s; declare one type under types:",
+				quote(col.Name), col.Type, s.cols[at].Type, show(s.paths[0]))
+		}
+	}
+	for _, col := range s.cols {
+		if hasHeader(t) && index(cols, col.Name) < 0 {
+			return blame(path, "", "lacks the column %s of %s; all files need the same columns", quote(col.Name), show(s.paths[0]))
+		}
+	}
+	return nil
+}
+
+// hasHeader is false for JSON Lines, whose writers may leave out the keys that are null.
+func hasHeader(t table) bool {
+	_, sparse := t.(*jsonTable)
+	return !sparse
+}
+
+func find(pattern string) ([]string, error) {
+	if info, err := os.Stat(pattern); err == nil {
+		if info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder; name its files, as in %s", show(pattern), show(filepath.Join(pattern, "*.csv")))
+		}
+		return []string{pattern}, nil
+	} else if errors.Is(err, os.ErrPermission) {
+		return nil, err
+	}
+	// Folders that exist are taken literally too, so that a project may live in "reports [old]".
+	root := filepath.Dir(pattern)
+	for _, err := os.Stat(root); err != nil && root != filepath.Dir(root); _, err = os.Stat(root) {
+		root = filepath.Dir(root)
+	}
+	rest, err := filepath.Rel(root, pattern)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := glob(root, strings.Split(rest, string(filepath.Separator)))
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("no file matches %s", show(pattern))
+	}
+	return paths, err
+}
+
+// glob differs from filepath.Glob in that an unreadable folder is an error, since its rows would
+// pass for deleted, and that wildcards skip hidden files, as a shell's do.
+func glob(path string, parts []string) (paths []string, err error) {
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() == (len(parts) == 0) {
+		return nil, err
+	}
+	if len(parts) == 0 {
+		return []string{path}, nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		matches, err := filepath.Match(parts[0], entry.Name())
+		if err != nil {
+			return nil, fmt.Errorf("file pattern %s: %w", quote(parts[0]), err)
+		}
+		if !matches || entry.Name()[0] == '.' && parts[0][0] != '.' {
+			continue
+		}
+		found, err := glob(filepath.Join(path, entry.Name()), parts[1:])
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, found...)
+	}
+	return paths, nil
+}
+
+var formats = map[string]string{
+	".csv": "csv", ".tsv": "csv", ".tab": "csv", ".psv": "csv", ".txt": "csv",
+	".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet", ".pq": "parquet",
+}
+
+func openTable(ctx context.Context, path string, spec Spec) (table, error) {
+	// A pipe would lose its first rows to the reading of the header.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file; save the data to one first", show(path))
+	} else if err == nil && info.Size() == 0 {
+		return nil, blame(path, "", "is empty (0 bytes); it may not have been written yet")
+	}
+	format := strings.ToLower(spec.Format)
+	if format == "" {
+		format = formats[filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))]
+	}
+	switch format {
+	case "csv":
+		return openCSV(path, spec)
+	case "jsonl":
+		return openJSON(ctx, path, spec)
+	case "parquet":
+		return openParquet(path)
+	}
+	return nil, fmt.Errorf("cannot tell the format of %s; set format: to csv, jsonl or parquet", show(path))
+}
+
+func index(cols []plans.Column, name string) int {
+	return slices.IndexFunc(cols, func(c plans.Column) bool { return strings.EqualFold(c.Name, name) })
+}
+
+func textColumn(name string) plans.Column {
+	return plans.Column{Name: name, Type: plans.Type{Kind: plans.Text}}
+}
