@@ -1,0 +1,64 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Treatment says how an attribute is kept. The first rule that matches wins: Columns holds the
+// entity's names, then its globs, then the same of the defaults.
+func (e *Entity) Treatment(column string) History {
+	for _, rule := range e.Columns {
+		if strings.EqualFold(rule.Pattern, column) || isGlob(rule.Pattern) && matchGlob(rule.Pattern, column) {
+			return rule.History
+		}
+	}
+	return e.History
+}
+
+// Needs lists the entities that must be loaded before this one, each once.
+func (e *Entity) Needs() []*Entity {
+	var needs []*Entity
+	add := func(other *Entity) {
+		if other != nil && !slices.Contains(needs, other) {
+			needs = append(needs, other)
+		}
+	}
+	add(e.Parent)
+	for _, role := range e.Roles {
+		add(role.Hub)
+	}
+	for _, source := range e.Sources {
+		add(source.Entity)
+	}
+	return needs
+}
+
+// Select returns the entities that any of the names or globs match, in project order.
+func (p *Project) Select(patterns []string) ([]*Entity, error) {
+	names := make([]string, len(p.Entities))
+	for i, e := range p.Entities {
+		names[i] = e.Name
+	}
+	chosen := map[*Entity]bool{}
+	var errs []error
+	for _, pattern := range patterns {
+		// An entity whose own name holds * or ? can still be named alone.
+		found := containsFold(names, pattern)
+		glob := !found
+		for _, e := range p.Entities {
+			if strings.EqualFold(pattern, e.Name) || glob && matchGlob(pattern, e.Name) {
+				chosen[e], found = true, true
+			}
+		}
+		if !found {
+			errs = append(errs, fmt.Errorf("no entity matches %s; %s", show(pattern), suggest(pattern, names)))
+		}
+	}
+	if errs != nil {
+		return nil, errors.Join(errs...)
+	}
+	return slices.DeleteFunc(slices.Clone(p.Entities), func(e *Entity) bool { return !chosen[e] }), nil
+}

@@ -1,0 +1,195 @@
+package model
+
+import (
+	"regexp"
+	"slices"
+)
+
+func enum[S ~string](values ...S) *shape {
+	s := &shape{want: oneOf(values), jsonType: "string"}
+	for _, v := range values {
+		s.enum = append(s.enum, string(v))
+	}
+	return s
+}
+
+func listOf(item *shape) *shape {
+	return &shape{want: "a list of " + item.want, items: item, mayBeEmpty: true}
+}
+
+func textOf(want string) *shape { return &shape{want: want, jsonType: "string"} }
+
+func mapOf(example string, fields ...field) *shape {
+	return &shape{want: "a map such as " + example, fields: fields}
+}
+
+func setting(key string, s *shape, doc string, kinds ...Kind) field { return field{key, s, doc, kinds} }
+
+func (s shape) named(def string) *shape { s.def = def; return &s }
+func (s shape) deferred() *shape        { s.lazy = true; return &s }
+func (s shape) orNothing() *shape       { s.nullable, s.mayBeEmpty = true, true; return &s }
+
+func without(fields []field, keys ...string) []field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool { return slices.Contains(keys, f.key) })
+}
+
+var (
+	nameShape  = &shape{want: "one name", jsonType: "string", name: true}
+	namesShape = &shape{want: "a name or a list of names", items: nameShape, def: "names"}
+	sqlShape   = textOf("SQL text").deferred()
+	boolShape  = &shape{want: "true or false", jsonType: "boolean", def: "flag"}
+	countShape = &shape{want: "a whole number from 0, in digits alone", jsonType: "integer", pattern: regexp.MustCompile(`^\d{1,18}$`), def: "count"}
+
+	derivedSetting = setting("derived",
+		&shape{want: `a map such as {bk: "upper(code)"}`, values: sqlShape, def: "derived"},
+		"Computed columns: a name and its SQL expression.")
+	deduplicateSetting = setting("deduplicate",
+		mapOf(`{order_by: "updated_at desc"}`, setting("order_by", sqlShape, "The first row in this order wins.")).named("deduplicate"),
+		"Picks one of the source rows that share a key.", Store, Satellite, Tracking)
+	systemSetting = setting("source_system", textOf("text").deferred().orNothing(),
+		"The value of bg_sourcesystem.", Hub, Link, Satellite, Tracking)
+	hubsSetting = setting("hubs", &shape{want: "a map such as {customer: {hub: customer_hub, key: customer_id}}", def: "hubs", values: &shape{
+		want: "a map such as {hub: customer_hub, key: customer_id}", jsonType: "string", name: true, items: nameShape,
+		fields: []field{
+			setting("hub", nameShape, "The hub at this end of the link."),
+			setting("key", namesShape, "The source columns that carry the hub's key."),
+		}}}, "A link's roles; on a satellite of a link, the source columns of each role.", Link, Satellite, Tracking)
+	sourceKeySetting = setting("source_key", namesShape,
+		"The natural columns that a list carries in place of a derived key.", Store, Satellite)
+	keepUndoSetting = setting("keep_undo", countShape, "How many loads undo can take back. Default: 7.")
+	hashSetting     = setting("hash", mapOf("{algorithm: md5}",
+		setting("algorithm", enum("sha256", "md5"), "Default: sha256, or md5 with a profile."),
+		setting("profile", enum("automatedv", "datavault4dbt"), "Reproduces the keys of a vault built by this tool."),
+		setting("normalize", listOf(enum("trim", "upper")), "What is done to key values before they are matched and hashed."),
+	).named("hash"), "How vault keys are hashed.", Hub, Link)
+
+	// fileFields are the settings that stand beside `file`.
+	fileFields = []field{
+		setting("types", &shape{want: "a map such as {born: date}", values: textOf("a type such as integer")}, "Column types; CSV columns are otherwise text."),
+		setting("format", enum("csv", "parquet", "jsonl"), "Default: by the file's extension."),
+		setting("delimiter", &shape{want: `one character other than a quote or a line break, such as ";" or "\t"`, jsonType: "string", mayBeEmpty: true,
+			pattern: regexp.MustCompile(`^([^"\r\n]|\\t|[Tt][Aa][Bb])$`)}, "The CSV field separator."),
+		setting("encoding", textOf("a name such as windows-1252"), "The text encoding. Default: UTF-8."),
+		setting("decimal", &shape{want: `"." or ","`, jsonType: "string", pattern: regexp.MustCompile(`^[.,]$`)}, "The decimal mark in declared numbers."),
+		setting("date_format", textOf("a pattern such as DD.MM.YYYY"), "How declared dates are spelled."),
+		setting("skip_rows", countShape, "Lines above the CSV header."),
+	}
+	placeFields = slices.Concat([]field{
+		setting("table", textOf("a name such as stage.customer"), "A table or view."),
+		setting("query", sqlShape, "A SELECT; {load_time} stands for the load's time."),
+		setting("file", textOf("a path or pattern"), "CSV, Parquet or JSON Lines files; {load_date} stands for the load's date."),
+		setting("database", textOf("a URL"), "Another database that holds the table or runs the query."),
+		setting("key", namesShape, "The columns that carry the key here, by position."),
+		derivedSetting,
+	}, fileFields)
+	sourceShape = &shape{want: "a table name, or a map such as {query: SQL} or {file: PATH}", jsonType: "string", lazy: true, def: "source",
+		fields: slices.Concat(placeFields, []field{
+			setting("entity", nameShape, "The store entity whose rows and deletes a satellite takes."),
+			hubsSetting, deduplicateSetting, systemSetting,
+		})}
+	listShape = &shape{want: sourceShape.want, jsonType: "string", lazy: true, def: "list",
+		fields: slices.Concat(placeFields, []field{
+			setting("latest_by", nameShape, "Only each key's latest event by this column counts."),
+			setting("deleted_when", sqlShape, "The condition under which a row of a deleted list is a delete."),
+		})}
+
+	detectionShape = mapOf("{method: FullSet}",
+		setting("method", enum(None, FullSet, PartialSet, DeletedSet), "What the source promises."),
+		setting("keep_list", listShape, "FullSet: a list of every valid key."),
+		setting("deleted_list", listShape, "DeletedSet: a list of deleted keys."),
+		setting("deleted_when", sqlShape, "DeletedSet without a list: the condition under which a source row is a delete."),
+		setting("remember_early", boolShape, "Keeps a listed key that was never seen until its row arrives."),
+		setting("slice", namesShape, "PartialSet: the columns whose values make a slice."),
+		setting("operator", enum("tuple", "and", "or"), "PartialSet: how several slice columns combine. Default: tuple."),
+		setting("apply_to", listOf(enum("store", "vault")), "Who records a store's deletes. Default: both."),
+		sourceKeySetting,
+	).named("delete_detection")
+	guardShape = mapOf("{max_deleted: 10%}",
+		setting("max_deleted", &shape{want: "a count such as 500, or a share from 0% to 100%", jsonType: "string",
+			pattern: regexp.MustCompile(`^(\d{1,15}|(100(\.0+)?|\d{1,2}(\.\d+)?) ?%)$`)}, "The most keys that one load may delete: N or N%."),
+		setting("min_rows", countShape, "The fewest rows that the source must deliver."),
+		setting("checks", &shape{want: "a map such as {name: SQL}", values: sqlShape}, "Named queries that must return no rows."),
+	).named("guard")
+
+	entityShape = mapOf("{source: stage.customer, key: customer_id}",
+		setting("kind", enum(Store, Hub, Link, Satellite, Tracking), "Default: store."),
+		setting("source", sourceShape, "Where the rows come from."),
+		setting("sources", &shape{want: "a list of sources", items: sourceShape}, "Several sources; a row appears if any delivers it.", Tracking),
+		setting("key", namesShape, "The key columns; on a satellite, the source columns that carry its parent's key.", Store, Hub, Satellite, Tracking),
+		setting("nullable_key", boolShape, "Lets NULL match NULL in the key.", Store),
+		setting("schema", nameShape, "Default: the project's schema."),
+		setting("table", nameShape, "Default: the entity's name."),
+		setting("load", enum("full", "incremental"), "Whether the source brings all rows or only changed ones. Default: full."),
+		setting("history", enum(SCD2, SCD1, SCD0), "How attributes are kept. Default: scd2.", Store, Satellite),
+		setting("columns", &shape{want: "a map such as {email: scd1}", values: enum(SCD2, SCD1, SCD0, Ignore), def: "columns"},
+			"Exceptions to history, by column name or glob.", Store, Satellite),
+		setting("delete_detection", detectionShape, "How deleted keys are found.", Store, Satellite, Tracking),
+		setting("guard", guardShape, "Rules that refuse a load that looks broken."),
+		setting("tombstone", enum("placeholders", "last_known", "nulls"), "What a tombstone's attributes hold. Default: placeholders.", Store, Satellite),
+		setting("change_detection", enum("compare", "hash"), "Default: compare.", Store, Satellite),
+		setting("on_new_column", enum("add", "ignore", "refuse"), "Default: add.", Store, Satellite),
+		setting("versions_by", nameShape, "The column from whose value each delivered version is valid.", Store, Satellite),
+		deduplicateSetting, derivedSetting, sourceKeySetting, systemSetting, keepUndoSetting,
+		setting("table_options", &shape{want: "text, or a map of it by platform", jsonType: "string", mayBeEmpty: true, lazy: true, def: "table_options",
+			fields: platformFields()}, "Text appended to CREATE TABLE."),
+		setting("parent", nameShape, "The hub or link.", Satellite, Tracking),
+		hubsSetting,
+		setting("driving_key", namesShape, "The roles that make the driving key.", Link),
+		hashSetting,
+		setting("persist_validity", boolShape, "Stores bg_validtotimestamp. Default: by platform.", Tracking),
+		setting("result_view", boolShape, "Creates the _result view. Default: true.", Tracking),
+		setting("storage", enum("full", "changes"), "A row for every load, or only for each flip. Default: full.", Tracking),
+		setting("embryo", boolShape, "First inserts the keys that the parent lacks.", Tracking),
+		setting("foreign_key", enum("disabled", "enforced", "none"), "The foreign key to the parent. Default: disabled.", Tracking),
+	).named("entity")
+
+	entitiesSetting = setting("entities",
+		&shape{want: "a map of entities by name", values: entityShape, nullable: true}, "The history tables, by name.")
+	includedShape = &shape{want: "a map with the key entities", fields: []field{entitiesSetting}, nullable: true}
+	projectShape  = &shape{want: "a map with the key entities", fields: []field{
+		setting("database", textOf("a URL").deferred().orNothing(), "The warehouse's URL. Default: ddrun.duckdb beside this file."),
+		setting("schema", nameShape, "Where ddrun creates its objects. Default: store."),
+		setting("include", listOf(textOf("paths or patterns")), "More files with an entities map."),
+		setting("defaults", mapOf("{history: scd1}", without(entityShape.fields,
+			"kind", "source", "sources", "table", "parent", "hubs", "driving_key")...).orNothing(), "Settings for every entity that can use them."),
+		setting("naming", mapOf("{bg_isdeleted: is_deleted}", namingFields()...), "Other names for the columns that ddrun adds."),
+		setting("placeholders", &shape{want: "a map such as {text: n/a}", values: textOf("one value").orNothing()}, "Tombstone values by type."),
+		keepUndoSetting, hashSetting, entitiesSetting,
+	}}
+)
+
+func platformFields() (fields []field) {
+	options := textOf("text").orNothing()
+	for _, p := range []string{"postgres", "duckdb", "sqlserver", "fabric", "fabric-lakehouse", "oracle", "snowflake", "databricks"} {
+		fields = append(fields, setting(p, options, "The options on this platform."))
+	}
+	return append(fields, setting("default", options, "The options on every platform that is not named."))
+}
+
+func namingFields() (fields []field) {
+	for _, c := range new(Naming).columns() {
+		doc := "The name of bg_" + c.key + "."
+		fields = append(fields, setting("bg_"+c.key, nameShape, doc), setting(c.key, nameShape, doc))
+	}
+	return fields
+}
+
+// homeOf says where a key belongs that is known, but not where it stands.
+func homeOf(key string) string {
+	for _, home := range []struct {
+		where string
+		shape *shape
+	}{
+		{"directly under an entity", entityShape},
+		{"under delete_detection", detectionShape},
+		{"under guard", guardShape},
+		{"inside source", &shape{fields: without(sourceShape.fields, "database")}},
+		{"inside deleted_list", &shape{fields: without(listShape.fields, "database")}},
+		{"at the top level of the main file", projectShape},
+	} {
+		if home.shape.field(key) != nil {
+			return home.where
+		}
+	}
+	return ""
+}

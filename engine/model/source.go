@@ -1,0 +1,206 @@
+package model
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+// sources reads `source` or `sources`. The key is the one that a source carries unless it maps its own.
+func (d *declaration) sources(parent *declaration, key []string) {
+	one, many := d.n.get("source"), d.n.get("sources")
+	nodes := many.all()
+	switch {
+	case one != nil && many != nil:
+		d.fail(many, "there are both source and sources; move the source into the list")
+	case one != nil:
+		nodes = []*node{one}
+	case many != nil:
+	case d.Kind != Tracking:
+		d.fail(nil, "there is no source; add source: schema.table, {query: SQL} or {file: PATH}")
+	case parent != nil && len(parent.Sources) > 0:
+		s := parent.Sources[0]
+		if !d.n.get("source_system").own() {
+			d.unused(d.n, "", "source_system")
+		}
+		if derived := d.n.get("derived"); derived != nil {
+			derived.kids = slices.DeleteFunc(derived.kids, func(n *node) bool { return n.inherited })
+		}
+		d.refine(&s, d.n)
+		d.Sources, d.sourceErr = []Source{s}, parent.sourceErr
+	}
+	for _, n := range nodes {
+		for _, f := range []field{hubsSetting, deduplicateSetting, systemSetting} {
+			if !slices.Contains(f.kinds, d.Kind) {
+				d.unused(n, "by a "+string(d.Kind), f.key)
+			}
+		}
+		if d.Kind != Satellite && d.Kind != Tracking {
+			d.unused(n, "inside the source of a "+string(d.Kind)+", only directly under the entity", "key", "hubs")
+		}
+		s := d.origin(n)
+		s.Key = key
+		if s.Entity != nil && len(s.Entity.Key) == len(key) && !sameNames(s.Entity.Key, key) {
+			s.Key = s.Entity.Key
+		}
+		d.refine(&s, d.n)
+		d.refine(&s, n)
+		d.Sources = append(d.Sources, s)
+		d.sourceErr = cmp.Or(d.sourceErr, n.firstUnset(), d.n.get("derived").firstUnset(), d.n.get("source_system").firstUnset())
+	}
+}
+
+// sameNames holds for the same columns in any order. Those match by name, not by position.
+func sameNames(a, b []string) bool {
+	return !slices.ContainsFunc(a, func(name string) bool { return !containsFold(b, name) })
+}
+
+// refine applies the settings that may stand both under an entity and inside its source.
+func (d *declaration) refine(s *Source, n *node) {
+	s.Derived = withDerived(s.Derived, n.get("derived"))
+	if dedup := n.get("deduplicate"); dedup.is(mapping) {
+		if dedup.get("order_by") == nil {
+			d.fail(dedup, `deduplicate has no order_by; write {order_by: "updated_at desc"}`)
+		}
+		s.OrderBy = dedup.get("order_by").str()
+	}
+	if system := n.get("source_system"); system != nil {
+		s.System = system.str()
+	}
+	if d.Parent != nil {
+		s.Key = d.mapKey(s.Key, n)
+	}
+}
+
+func withDerived(derived []Derived, n *node) []Derived {
+	derived = slices.Clone(derived)
+	earlier := len(derived)
+	for _, column := range n.all() {
+		c := Derived{unquote(column.key).Text, column.text}
+		if i := slices.IndexFunc(derived[:earlier], func(o Derived) bool { return strings.EqualFold(o.Name, c.Name) }); i >= 0 {
+			derived[i] = c
+		} else {
+			derived = append(derived, c)
+		}
+	}
+	return derived
+}
+
+var (
+	looksLikeQuery = regexp.MustCompile(`(?i)^[\s(]*(select|with)\s`)
+	looksLikeFile  = regexp.MustCompile(`(?i)^[^"\x60\[]*([/\\]|\.(csv|tsv|parquet|jsonl|ndjson|gz)$)`)
+)
+
+// origin reads where a source or a list takes its rows from.
+func (d *declaration) origin(n *node) (s Source) {
+	if n.is(scalar) {
+		switch {
+		case !n.known():
+		case strings.Contains(n.text, "://"):
+			d.fail(n, "a URL is not a table; write {database: URL, table: NAME}")
+			return s
+		case looksLikeQuery.MatchString(n.text):
+			d.fail(n, "a query is not a table name; write {query: SQL}")
+			return s
+		case looksLikeFile.MatchString(n.text):
+			d.fail(n, "%s looks like a file; write {file: PATH}, or {table: NAME} if it is a table", show(n.typed))
+			return s
+		}
+		return Source{Table: d.tableName(n, true)}
+	}
+	if !n.is(mapping) {
+		return s
+	}
+	var given []string
+	for _, key := range []string{"table", "query", "file", "entity"} {
+		if n.get(key) != nil {
+			given = append(given, key)
+		}
+	}
+	if len(given) != 1 {
+		d.fail(n, "%s has %s; give it exactly one of table, query and file", cmp.Or(n.key, "a source"),
+			cmp.Or(strings.Join(given, " and "), "nothing to read"))
+		return s
+	}
+	value := n.get(given[0])
+	if given[0] != "file" {
+		for _, f := range fileFields {
+			d.unused(n, "without file", f.key)
+		}
+	}
+	switch given[0] {
+	case "table":
+		s.Table = d.tableName(value, n.get("database") == nil)
+	case "query":
+		s.Query = value.text
+	case "file":
+		d.unused(n, "with file", "database")
+		s.File = d.file(n)
+	case "entity":
+		d.unused(n, "with entity", "database")
+		if d.Kind != Satellite {
+			d.fail(value, "only a satellite can read from an entity; name a table or view, such as that entity's %s view", CurrentView)
+		} else if other := d.refer(value, "the source entity", Store); other != nil {
+			s.Entity = other.Entity
+		}
+	}
+	s.Database = d.b.resolveURL(n.get("database").str())
+	return s
+}
+
+func (d *declaration) tableName(n *node, local bool) []Ident {
+	if !n.known() {
+		return []Ident{{Text: n.typed}}
+	}
+	parts, err := ParseName(n.text)
+	if err != nil {
+		d.fail(n, "the table %s: %v", show(n.typed), err)
+	}
+	if local && len(parts) == 2 && objectID(parts[0], parts[1].Text) == objectID(d.Schema, d.Table.Text) {
+		d.fail(n, "%s is the entity's own history table; give the entity another schema or table", show(n.typed))
+	}
+	return parts
+}
+
+func (d *declaration) file(n *node) *File {
+	if path := n.get("file"); strings.Contains(path.text, "://") {
+		d.fail(path, "file takes a local path, not a URL; download or mount the file first")
+	} else if hasControl(path.text) {
+		d.fail(path, "the path holds a control character; write it with forward slashes or in single quotes")
+	}
+	switch format := n.get("format").str(); format {
+	case "parquet":
+		d.unused(n, "with format: parquet", "delimiter", "skip_rows", "encoding")
+	case "jsonl":
+		d.unused(n, "with format: jsonl", "delimiter", "skip_rows")
+	}
+	f := &File{
+		Pattern:    d.b.absolutePattern(n.get("file").text),
+		Format:     n.get("format").str(),
+		Delimiter:  n.get("delimiter").str(),
+		Encoding:   n.get("encoding").str(),
+		Decimal:    n.get("decimal").str(),
+		DateFormat: n.get("date_format").str(),
+		SkipRows:   n.get("skip_rows").number(0),
+	}
+	if f.Delimiter == `\t` || strings.EqualFold(f.Delimiter, "tab") {
+		f.Delimiter = "\t"
+	}
+	for _, column := range n.get("types").all() {
+		t := plans.ParseType(column.text, nil)
+		switch {
+		case !column.known():
+		case strings.Count(column.text, "(") > strings.Count(column.text, ")"):
+			d.fail(column, `the type %s ends at a comma; inside {...}, quote it: "decimal(12,2)"`, show(column.typed))
+		case t.Kind == plans.Other:
+			d.fail(column, "unknown type %s; use %s", show(column.typed), typeNames)
+		case t.Scale != 0 && (t.Kind != plans.Decimal || t.Scale < 0 || t.Scale > t.Size):
+			d.fail(column, "the type %s has an impossible scale; only a decimal has one, from 0 to its precision", show(column.typed))
+		}
+		f.Types = append(f.Types, plans.Column{Name: unquote(column.key).Text, Type: t})
+	}
+	return f
+}
