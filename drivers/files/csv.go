@@ -17,6 +17,9 @@ import (
 type csvTable struct {
 	path, encoding string
 	layout
+	cols []plans.Column
+	// unterminated says that the last line had no line break.
+	unterminated bool
 }
 
 func openCSV(path string, spec Spec) (table, error) {
@@ -36,7 +39,12 @@ func openCSV(path string, spec Spec) (table, error) {
 	if t.layout, err = findHeader(path, head, spec); err != nil {
 		return nil, err
 	}
-	if len(strings.Join(t.names, ",")) >= bufferSize/2 || len(t.columns()) > MaxColumns {
+	for _, name := range t.names {
+		if name != "" {
+			t.cols = append(t.cols, textColumn(name))
+		}
+	}
+	if len(strings.Join(t.names, ",")) >= bufferSize/2 || len(t.cols) > MaxColumns {
 		return nil, blame(path, line(t.above+1), "the header is past the limit of %d columns or %d KiB", MaxColumns, bufferSize/2>>10)
 	}
 	return t, nil
@@ -50,7 +58,7 @@ func (t *text) skip(lines int) error {
 			n++
 			t.nextRecord()
 		case errors.Is(err, io.EOF):
-			return blame(t.file.Name(), "", "ends within the %d lines of skip_rows:", lines)
+			return blame(t.file.Name(), "", "ends within the %d lines of skip_rows", lines)
 		case !errors.Is(err, bufio.ErrBufferFull):
 			return t.explain(err, n+1)
 		}
@@ -58,14 +66,7 @@ func (t *text) skip(lines int) error {
 	return nil
 }
 
-func (t *csvTable) columns() (cols []plans.Column) {
-	for _, name := range t.names {
-		if name != "" {
-			cols = append(cols, textColumn(name))
-		}
-	}
-	return cols
-}
+func (t *csvTable) columns() []plans.Column { return t.cols }
 
 func (t *csvTable) scan(_ context.Context, want []plans.Column, emit func(drivers.Row) error) error {
 	in, err := openText(t.path, t.encoding)
@@ -78,7 +79,11 @@ func (t *csvTable) scan(_ context.Context, want []plans.Column, emit func(driver
 	}
 	r := &csvReader{csvTable: t, Reader: csv.NewReader(in.Reader), in: in}
 	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord, r.ReuseRecord = t.delimiter, t.spaced, -1, true
-	if header, err := r.next(); err != nil || !t.isHeader(header) {
+	header, err := r.next()
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if !t.isHeader(header) {
 		return blame(t.path, "", "changed while it was read")
 	}
 	from := make([]int, len(want))
@@ -162,7 +167,7 @@ func (r *csvReader) explain(err error) error {
 	case !ok:
 		return r.in.explain(err, r.line+1)
 	case errors.Is(err, csv.ErrBareQuote):
-		return blame(r.path, line(r.above+parse.Line), `a field holds a quote but is not in quotes; write 5" as "5""", or check delimiter:`)
+		return blame(r.path, line(r.above+parse.Line), `a field holds a quote but is not in quotes; write 5" as "5""", or check the delimiter option`)
 	}
 	return blame(r.path, line(r.above+parse.StartLine),
 		`a quoted field is not closed properly: the file is cut off, or a quote inside the field is not doubled ("")`)
@@ -188,14 +193,14 @@ func (r *csvReader) checkShape(fields []string) error {
 			model = "the first row has"
 		}
 		if len(fields) > r.width {
-			cause = "quote the values that hold " + quote(string(r.delimiter)) + ", or set delimiter: or skip_rows:"
+			cause = "quote the values that hold " + quote(string(r.delimiter)) + ", or set delimiter or skip_rows"
 		}
 		return blame(r.path, line(r.line), "%s has %d field(s), but %s %d; %s",
 			quote(strings.Join(fields, string(r.delimiter))), len(fields), model, r.width, cause)
 	}
 	for _, i := range r.unnamed {
 		if !blank(fields[i]) {
-			return blame(r.path, line(r.lineOf(i)), "column %d holds %s but has no name on %s; name it, or set skip_rows: if that line is a title",
+			return blame(r.path, line(r.lineOf(i)), "column %d holds %s but has no name on %s; name it, or set skip_rows if that line is a title",
 				i+1, quote(fields[i]), line(r.above+1))
 		}
 	}
@@ -211,6 +216,7 @@ func (r *csvReader) checkShape(fields []string) error {
 
 // checkEnd looks for a cut just after the last delimiter of a row, which leaves its width intact.
 func (r *csvReader) checkEnd() error {
+	r.unterminated = r.in.last != '\n' && r.in.last != '\r'
 	if rune(r.in.last) == r.delimiter && r.gap && r.gaps == 1 && r.rows > 1 {
 		return blame(r.path, line(r.line), "the file seems cut off: it ends without a line break or a last value, which every other row has; "+
 			"if it is complete, add a line break")

@@ -61,7 +61,7 @@ func findHeader(path string, head []byte, spec Spec) (layout, error) {
 	}
 	top, _, _ := bytes.Cut(starts[0], []byte("\n"))
 	if bytes.IndexByte(top, 0) >= 0 {
-		return layout{}, blame(path, line(numbers[0]+1), "holds NUL bytes, so it is not UTF-8 text; set encoding: (such as utf-16le) or format:")
+		return layout{}, blame(path, line(numbers[0]+1), "holds NUL bytes, so it is not UTF-8 text; set encoding (such as utf-16le) or format")
 	}
 
 	known := spec.Expect
@@ -78,12 +78,12 @@ func findHeader(path string, head []byte, spec Spec) (layout, error) {
 	options := readings(starts[at], delimiters, known)
 	place := line(numbers[at] + 1)
 	if len(options) == 0 {
-		return layout{}, blame(path, place, "the header %s has a stray quote; if it is a title, set skip_rows:", quote(string(top)))
+		return layout{}, blame(path, place, "the header %s has a stray quote; if it is a title, set skip_rows", quote(string(top)))
 	}
 	best := options[0]
 	best.above = numbers[at]
 	if len(options) > 1 && len(best.names) > 1 && options[1].rank() == best.rank() {
-		return layout{}, blame(path, place, "both %q and %q could separate the columns; set delimiter:", best.delimiter, options[1].delimiter)
+		return layout{}, blame(path, place, "both %q and %q could separate the columns; set delimiter", best.delimiter, options[1].delimiter)
 	}
 	for i, start := range starts[:at] {
 		// Skipping a row of data would delete its key.
@@ -93,24 +93,19 @@ func findHeader(path string, head []byte, spec Spec) (layout, error) {
 				place, best.above)
 		}
 	}
-	if len(known) == 0 && len(starts) > 1 && spec.SkipRows == 0 && (spec.Delimiter == "" || len(best.names) > 1 || !best.even) {
-		if err := checkTitle(path, best, starts, numbers, delimiters); err != nil {
-			return layout{}, err
-		}
-	}
-	return best, nil
+	return best, checkTitle(path, best, starts[at:], numbers[at:], delimiters, known)
 }
 
-// checkTitle refuses a header of a single name above what is plainly a wider table.
-func checkTitle(path string, header layout, starts [][]byte, numbers []int, delimiters []rune) error {
+// checkTitle refuses a header that stands above what is plainly a wider table.
+func checkTitle(path string, header layout, starts [][]byte, numbers []int, delimiters []rune, known []string) error {
 	if filled(header.names) > 1 && header.even {
 		return nil
 	}
 	for i := 1; i < min(len(starts)-1, 10); i++ {
-		below := readings(starts[i], delimiters, nil)
+		below := readings(starts[i], delimiters, known)
 		if len(below) > 0 && below[0].even && filled(below[0].names) > filled(header.names) && (filled(header.names) == 1 || i < 3) {
-			return blame(path, line(header.above+1), "%s looks like a title; if the header is on %s, set skip_rows: %d, and otherwise delimiter:",
-				quote(header.names[0]), line(numbers[i]+1), numbers[i])
+			return blame(path, line(header.above+1), "%s looks like a title; if the header is on %s, set skip_rows: %d, or else set the delimiter",
+				quote(strings.Join(header.names, string(header.delimiter))), line(numbers[i]+1), numbers[i])
 		}
 	}
 	return nil

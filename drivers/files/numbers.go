@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	errAmbiguousNumber = errors.New(`is ambiguous: its mark may separate thousands or decimals; set decimal: to "." or ","`)
+	errAmbiguousNumber = errors.New(`is ambiguous: its mark may separate thousands or decimals; set decimal to "." or ","`)
 	errNotNumber       = errors.New("is not a number; correct it, leave it empty for NULL, or declare the column as text")
 )
 
@@ -53,7 +53,8 @@ func (c *cell) notePoint(s, whole, fraction string) error {
 	if !c.wary || !mayGroup(whole, fraction) {
 		return c.prove('.')
 	}
-	if c.seen == ',' {
+	// Read with a point, 1.200 would fit no integer: it is more likely a thousand and two hundred.
+	if c.seen == ',' || c.Kind == plans.Int && fraction != "000" {
 		return errAmbiguousNumber
 	}
 	if c.doubt == "" {
@@ -65,7 +66,7 @@ func (c *cell) notePoint(s, whole, fraction string) error {
 // prove records that a value can only have this decimal mark.
 func (c *cell) prove(mark byte) error {
 	if c.seen != 0 && c.seen != mark || mark == ',' && c.doubt != "" {
-		return errors.New(`uses "." and "," otherwise than an earlier value of the column; set decimal: to "." or ","`)
+		return errors.New(`uses "." and "," otherwise than an earlier value of the column; set decimal to "." or ","`)
 	}
 	c.seen = mark
 	return nil
@@ -82,7 +83,7 @@ func (c *cell) fit(s string, negative bool, whole, fraction string) (string, err
 	if len(fraction) > c.Scale && (c.Kind == plans.Int || c.Size > 0) {
 		scale := max(c.Scale, 0)
 		if strings.Trim(fraction[scale:], "0") != "" {
-			return "", fmt.Errorf("has more decimals than %s holds, and would be rounded; widen it under types:", c.Type)
+			return "", fmt.Errorf("has more decimals than %s holds, and would be rounded; widen it under types", c.Type)
 		}
 		s = strings.TrimSuffix(s[:len(s)-len(fraction)+scale], ".")
 	}
@@ -93,14 +94,15 @@ func (c *cell) fit(s string, negative bool, whole, fraction string) (string, err
 		return s, nil
 	}
 	fits := c.Size == 0 || len(whole) <= c.Size-c.Scale
-	if c.Kind == plans.Int && len(whole) > 2*c.Size {
-		_, err := strconv.ParseInt(s, 10, 8*c.Size)
-		fits = err == nil
-	} else if c.Kind == plans.Int {
-		fits = true
+	if c.Kind == plans.Int {
+		// An integer of n bytes holds any 2n digits.
+		if fits = len(whole) <= 2*c.Size; !fits {
+			_, err := strconv.ParseInt(s, 10, 8*c.Size)
+			fits = err == nil
+		}
 	}
 	if !fits {
-		return "", fmt.Errorf("is out of range for %s; widen it under types:", c.Type)
+		return "", fmt.Errorf("is out of range for %s; widen it under types", c.Type)
 	}
 	return s, nil
 }
@@ -119,7 +121,7 @@ func (c *cell) float(s string) (string, error) {
 }
 
 var specialFloats = map[string]string{
-	"nan": "NaN", "inf": "Infinity", "infinity": "Infinity", "+inf": "Infinity", "+infinity": "Infinity",
+	"nan": "NaN", "-nan": "NaN", "inf": "Infinity", "infinity": "Infinity", "+inf": "Infinity", "+infinity": "Infinity",
 	"-inf": "-Infinity", "-infinity": "-Infinity",
 }
 
@@ -196,7 +198,7 @@ func (c *cell) split(s, body string, scientific bool) (whole, fraction string, e
 	switch {
 	case ok && digits(fraction) == len(fraction) && len(whole)+len(fraction) > 0:
 	case c.mark != 0 && last >= 0 && strings.Trim(body, "0123456789., ") == "":
-		return "", "", fmt.Errorf("is not a number with the decimal mark %q; check decimal:", string(c.mark))
+		return "", "", fmt.Errorf("is not a number with the decimal mark %q; check the decimal option", string(c.mark))
 	default:
 		return "", "", errNotNumber
 	}

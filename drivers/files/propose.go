@@ -25,7 +25,7 @@ func Propose(ctx context.Context, spec Spec) (types []plans.Column, key []string
 	}
 	guesses := make([]guess, len(s.cols))
 	for i, col := range s.cols {
-		if col.Type.Kind != plans.Text || index(spec.Types, col.Name) >= 0 {
+		if col.Type.Kind != plans.Text || index(spec.Types, col.Name) >= 0 || endsInWord(col.Name, labelWords) {
 			continue
 		}
 		for _, t := range candidates {
@@ -132,7 +132,7 @@ func likelyKey(cols []plans.Column, guesses []guess) []string {
 			kind == plans.Float || kind == plans.Bool || kind == plans.JSON || col.Type.Scale > 0 {
 			continue
 		}
-		if all = append(all, i); namedLikeKey(col.Name) {
+		if all = append(all, i); endsInWord(col.Name, keyWords) {
 			named = append(named, i)
 		}
 	}
@@ -163,9 +163,16 @@ func likelyKey(cols []plans.Column, guesses []guess) []string {
 	return nil
 }
 
-func namedLikeKey(name string) bool {
-	return slices.ContainsFunc([]string{"id", "key", "code", "no", "nr", "number", "sku", "uuid", "guid", "bk", "pk"}, func(word string) bool {
+var (
+	keyWords = []string{"id", "key", "code", "no", "nr", "number", "sku", "uuid", "guid", "bk", "pk"}
+	// Such columns stay text even if all digits, since tomorrow's value may start with a zero.
+	labelWords = []string{"code", "sku", "zip", "zipcode", "postcode", "phone", "mobile", "fax", "ean", "isbn", "version"}
+)
+
+// endsInWord matches the last word of customer_id, CustomerId and "customer id".
+func endsInWord(name string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
 		at := len(name) - len(word)
-		return at >= 0 && strings.EqualFold(name[at:], word) && (at == 0 || name[at] <= 'Z' || strings.ContainsRune("_ -.", rune(name[at-1])))
+		return at >= 0 && strings.EqualFold(name[at:], word) && (at == 0 || name[at] <= 'Z' && name[at-1] >= 'a' || strings.ContainsRune("_ -.", rune(name[at-1])))
 	})
 }

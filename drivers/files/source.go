@@ -57,6 +57,9 @@ func Open(ctx context.Context, spec Spec) (*Source, error) {
 	if spec.Decimal != "" && spec.Decimal != "." && spec.Decimal != "," {
 		return nil, fmt.Errorf(`decimal must be "." or ",", not %s`, quote(spec.Decimal))
 	}
+	if spec.SkipRows < 0 {
+		return nil, errors.New("skip_rows cannot be negative")
+	}
 	if s.paths, err = find(spec.Pattern); err != nil {
 		return nil, err
 	}
@@ -78,7 +81,7 @@ func Open(ctx context.Context, spec Spec) (*Source, error) {
 		case at >= 0:
 			s.cols[at].Type = declared.Type.Portable()
 		case !spec.KeysOnly:
-			return nil, blame(s.paths[0], "", "types: declares %s, but the columns are %s", quote(declared.Name), list(s.cols))
+			return nil, blame(s.paths[0], "", "a type is declared for %s, but the columns are %s", quote(declared.Name), list(s.cols))
 		}
 	}
 	return s, nil
@@ -97,6 +100,16 @@ func (s *Source) Rows(ctx context.Context) drivers.Rows {
 		}
 		return nil
 	}
+}
+
+// Notes lists what the user should know about files that Rows has read without an error.
+func (s *Source) Notes() (notes []string) {
+	for _, t := range s.tables {
+		if csv, ok := t.(*csvTable); ok && csv.unterminated {
+			notes = append(notes, show(csv.path)+" does not end with a line break, so a cut within its last value would go unseen")
+		}
+	}
+	return notes
 }
 
 func (s *Source) stream(ctx context.Context, path string, t table, emit func(drivers.Row) error) error {
@@ -183,7 +196,7 @@ func (s *Source) add(path string, t table) error {
 		case at < 0:
 			return blame(path, "", "has a column %s, which %s lacks; all files need the same columns", quote(col.Name), show(s.paths[0]))
 		case s.cols[at].Type != col.Type && index(s.spec.Types, col.Name) < 0:
-			return blame(path, "", "column %s is %s, but %s in %s; declare one type under types:",
+			return blame(path, "", "column %s is %s, but %s in %s; declare one type under types",
 				quote(col.Name), col.Type, s.cols[at].Type, show(s.paths[0]))
 		}
 	}
@@ -199,62 +212,6 @@ func (s *Source) add(path string, t table) error {
 func hasHeader(t table) bool {
 	_, sparse := t.(*jsonTable)
 	return !sparse
-}
-
-func find(pattern string) ([]string, error) {
-	if info, err := os.Stat(pattern); err == nil {
-		if info.IsDir() {
-			return nil, fmt.Errorf("%s is a folder; name its files, as in %s", show(pattern), show(filepath.Join(pattern, "*.csv")))
-		}
-		return []string{pattern}, nil
-	} else if errors.Is(err, os.ErrPermission) {
-		return nil, err
-	}
-	// Folders that exist are taken literally too, so that a project may live in "reports [old]".
-	root := filepath.Dir(pattern)
-	for _, err := os.Stat(root); err != nil && root != filepath.Dir(root); _, err = os.Stat(root) {
-		root = filepath.Dir(root)
-	}
-	rest, err := filepath.Rel(root, pattern)
-	if err != nil {
-		return nil, err
-	}
-	paths, err := glob(root, strings.Split(rest, string(filepath.Separator)))
-	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("no file matches %s", show(pattern))
-	}
-	return paths, err
-}
-
-// glob differs from filepath.Glob in that an unreadable folder is an error, since its rows would
-// pass for deleted, and that wildcards skip hidden files, as a shell's do.
-func glob(path string, parts []string) (paths []string, err error) {
-	info, err := os.Stat(path)
-	if err != nil || info.IsDir() == (len(parts) == 0) {
-		return nil, err
-	}
-	if len(parts) == 0 {
-		return []string{path}, nil
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		matches, err := filepath.Match(parts[0], entry.Name())
-		if err != nil {
-			return nil, fmt.Errorf("file pattern %s: %w", quote(parts[0]), err)
-		}
-		if !matches || entry.Name()[0] == '.' && parts[0][0] != '.' {
-			continue
-		}
-		found, err := glob(filepath.Join(path, entry.Name()), parts[1:])
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, found...)
-	}
-	return paths, nil
 }
 
 var formats = map[string]string{
@@ -279,9 +236,9 @@ func openTable(ctx context.Context, path string, spec Spec) (table, error) {
 	case "jsonl":
 		return openJSON(ctx, path, spec)
 	case "parquet":
-		return openParquet(path)
+		return openParquet(ctx, path)
 	}
-	return nil, fmt.Errorf("cannot tell the format of %s; set format: to csv, jsonl or parquet", show(path))
+	return nil, fmt.Errorf("cannot tell the format of %s; set format to csv, jsonl or parquet", show(path))
 }
 
 func index(cols []plans.Column, name string) int {

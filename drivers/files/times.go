@@ -72,11 +72,11 @@ func (c *cell) date(s string) (string, error) {
 		}
 	}
 	if c.dates[0] != isoDates[0] {
-		return "", errors.New("is not a valid date in the form that date_format: gives")
+		return "", errors.New("is not a valid date in the form that date_format gives")
 	}
 	m := yearLast.FindStringSubmatch(s)
 	if m == nil {
-		return "", errors.New("is not a valid date; write it as 2025-01-31, or set date_format:")
+		return "", errors.New("is not a valid date; write it as 2025-01-31, or set date_format")
 	}
 	var fits []string
 	for i, order := range []string{"DD" + m[2] + "MM", "MM" + m[2] + "DD"} {
@@ -85,7 +85,7 @@ func (c *cell) date(s string) (string, error) {
 		}
 	}
 	if len(fits) == 0 {
-		return "", errors.New("is not a valid date; write it as 2025-01-31, or set date_format:")
+		return "", errors.New("is not a valid date; write it as 2025-01-31, or set date_format")
 	}
 	return "", fmt.Errorf("is in a form whose order of day and month is ambiguous; set date_format: %s", strings.Join(fits, " or "))
 }
@@ -147,11 +147,11 @@ func readClock(s string) (k clock, err error) {
 // appendClock writes the time with at least six fraction digits, if the type holds it exactly.
 func (c *cell) appendClock(b []byte, k clock) (string, error) {
 	if most := min(c.Size, 9); len(k.fraction) > most {
-		return "", fmt.Errorf("has more than the %d fraction digits of its type, and would be rounded; declare %s(%d) under types:",
+		return "", fmt.Errorf("has more than the %d fraction digits of its type, and would be rounded; declare %s(%d) under types",
 			most, c.Kind, len(k.fraction))
 	}
 	if k.zoned && c.Kind != plans.TimestampTZ {
-		return "", fmt.Errorf("has a time zone, which %s would lose; declare timestamptz or text under types:", c.Kind)
+		return "", fmt.Errorf("has a time zone, which %s would lose; declare timestamptz or text under types", c.Kind)
 	}
 	b = append(b, byte('0'+k.hour/10), byte('0'+k.hour%10), ':', byte('0'+k.minute/10), byte('0'+k.minute%10), ':',
 		byte('0'+k.second/10), byte('0'+k.second%10), '.')
@@ -186,7 +186,7 @@ func (c *cell) moment(s string) (string, error) {
 	}
 	if c.Kind == plans.Date {
 		if k.hour+k.minute+k.second > 0 || k.fraction != "" || k.offset != 0 {
-			return "", errors.New("has a time of day or an offset, which a date would lose; declare timestamp or timestamptz under types:")
+			return "", errors.New("has a time of day or an offset, which a date would lose; declare timestamp or timestamptz under types")
 		}
 		return s, nil
 	}

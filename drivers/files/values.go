@@ -55,7 +55,7 @@ func (s *Source) cell(t table, col plans.Column) cell {
 func (c *cell) convert(s string) (string, error) {
 	if c.Kind == plans.Text {
 		if c.decoded && strings.Contains(s, "\ufffd") {
-			return "", errors.New("holds bytes that are invalid in the file's encoding; check encoding:")
+			return "", errors.New("holds bytes that are invalid in the file's encoding; check the encoding option")
 		}
 		return s, checkText(s, c.Size)
 	}
@@ -86,7 +86,7 @@ func (c *cell) convert(s string) (string, error) {
 			return "", errors.New("is not binary data in hex")
 		}
 		if c.Size > 0 && len(s)/2 > c.Size {
-			return "", fmt.Errorf("has %d bytes, but the type holds %d; widen it under types:", len(s)/2, c.Size)
+			return "", fmt.Errorf("has %d bytes, but the type holds %d; widen it under types", len(s)/2, c.Size)
 		}
 	case plans.JSON:
 		if !json.Valid([]byte(s)) {
@@ -109,11 +109,11 @@ func (c *cell) keep(b []byte) string {
 func checkText(s string, size int) error {
 	switch {
 	case !utf8.ValidString(s):
-		return errors.New("is not valid UTF-8; set encoding: to the file's, such as windows-1252")
+		return errors.New("is not valid UTF-8; set encoding to the file's, such as windows-1252")
 	case strings.IndexByte(s, 0) >= 0:
-		return errors.New("holds a NUL character, which not every database can store; remove it, or set encoding: if the file is UTF-16")
+		return errors.New("holds a NUL character, which not every database can store; remove it, or set encoding if the file is UTF-16")
 	case size > 0 && len(s) > size && utf8.RuneCountInString(s) > size:
-		return fmt.Errorf("has %d characters, too many for varchar(%d); widen it under types:", utf8.RuneCountInString(s), size)
+		return fmt.Errorf("has %d characters, too many for varchar(%d); widen it under types", utf8.RuneCountInString(s), size)
 	}
 	return nil
 }
