@@ -110,6 +110,10 @@ type Dialect struct {
 	CreateView func(view, query string) string
 	AddColumn  func(table, column, definition string) string
 	Widen      func(d *Dialect, table, column string, from, to plans.Type) string
+	// AlterView replaces an existing view, where CreateView would lose its grants. It may be nil.
+	AlterView func(view, query string) string
+	// BeforeAlter readies a table for a column that is about to be added or widened. It may be nil.
+	BeforeAlter func(d *Dialect, table string, c plans.Column, widen bool) string
 	// FreeViews gives the statements to run before widening and after the views are created again,
 	// where a view blocks that. It may be nil.
 	FreeViews func(d *Dialect, views []string) (before, after []string)

@@ -1,0 +1,139 @@
+// Package databricks reaches SQL warehouses and clusters through databricks-sql-go.
+package databricks
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	_ "github.com/databricks/databricks-sql-go" // registers the driver
+	"github.com/databricks/databricks-sql-go/driverctx"
+	dbsqlerr "github.com/databricks/databricks-sql-go/errors"
+	"github.com/rs/zerolog"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/address"
+	"github.com/ddrun/ddrun/drivers/internal/spark"
+)
+
+// Open reads databricks://token:TOKEN@host/sql/1.0/warehouses/ID?catalog=C, or the same with
+// clientID and clientSecret in place of the token.
+func Open(raw string) (drivers.Database, error) {
+	// The client logs failed SQL to stderr, and its OAuth code uses the global logger.
+	zerolog.SetGlobalLevel(zerolog.Disabled)
+	dsn, err := dataSource(raw)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := sql.Open("databricks", dsn)
+	if err != nil {
+		return nil, err
+	}
+	return database{pool}, nil
+}
+
+func dataSource(raw string) (string, error) {
+	u, options, err := address.Parse(raw)
+	if err != nil {
+		return "", err
+	}
+	if u.Scheme, err = address.Protocol(options); err != nil {
+		return "", err
+	}
+	if u.Port() == "" {
+		u.Host = net.JoinHostPort(u.Hostname(), "443")
+	}
+	if strings.Trim(u.Path, "/") == "" {
+		return "", errors.New("the Databricks URL needs the warehouse's HTTP path, such as /sql/1.0/warehouses/ID")
+	}
+	if strings.EqualFold(options.Get("authType"), "OauthU2M") ||
+		u.User.Username() != "token" && !options.Has("accessToken") && !options.Has("clientSecret") {
+		return "", errors.New("the Databricks URL needs token:TOKEN@ before the host, or the options clientID and clientSecret")
+	}
+	address.Default(options, "enableTelemetry", "false")
+	address.Default(options, "useCloudFetch", "false")
+	address.Default(options, "userAgentEntry", "ddrun")
+	address.Force(options, "timezone", "UTC")
+	address.Force(options, "ansi_mode", "true") // else a cast that does not fit gives NULL
+	u.RawQuery = options.Encode()
+	return u.String(), nil
+}
+
+type database struct{ *sql.DB }
+
+func (d database) Connect(ctx context.Context) (drivers.Conn, error) {
+	session, err := drivers.Pin(ctx, d.DB)
+	if err != nil {
+		return nil, err
+	}
+	return conn{session}, nil
+}
+
+// The client reports these only as text. An HTTP error may be the reply to a poll, so the statement
+// may have run.
+var unreachable = regexp.MustCompile(`unexpected HTTP status (408|429|5\d\d)|Invalid (Session|Operation)Handle|thrift: invalid handle`)
+
+func (database) Classify(err error) drivers.Fault {
+	var failed dbsqlerr.DBExecutionError
+	var request *url.Error
+	switch message := err.Error(); {
+	case errors.As(err, &failed) && strings.Contains(message, "unexpected operation state ERROR_STATE"):
+		fault := spark.Classify(message)
+		if fault.Code == "" {
+			fault.Code = failed.SqlState()
+		}
+		return fault
+	case drivers.Disconnected(err), unreachable.MatchString(message), errors.As(err, &request) && request.Timeout():
+		return drivers.Fault{Class: drivers.Lost}
+	default:
+		return spark.Classify(message)
+	}
+}
+
+type conn struct{ *drivers.SQLConn }
+
+func (c conn) Exec(ctx context.Context, statement string) error {
+	return cancellable(ctx, func(ctx context.Context) error { return c.SQLConn.Exec(ctx, statement) })
+}
+
+func (c conn) Query(ctx context.Context, statement string, each func(drivers.Row) error) error {
+	return cancellable(ctx, func(ctx context.Context) error { return c.SQLConn.Query(ctx, statement, each) })
+}
+
+func (c conn) Ingest(ctx context.Context, table string, columns []string, rows drivers.Rows) error {
+	return spark.Ingest(ctx, c, table, columns, rows)
+}
+
+// cancellable passes a cancellation on only once the server has named the statement, which takes
+// it some seconds. Any sooner, the client would hang up and leave the statement running.
+func cancellable(ctx context.Context, run func(context.Context) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	inner, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	named, onName := context.WithCancel(inner)
+	defer onName()
+	defer context.AfterFunc(ctx, func() {
+		select {
+		case <-named.Done():
+		case <-time.After(15 * time.Second):
+		}
+		cancel()
+	})()
+	err := run(driverctx.NewContextWithQueryIdCallback(inner, func(id string) {
+		if id != "" {
+			onName()
+		}
+	}))
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%w: %w", ctx.Err(), err)
+	}
+	return err
+}

@@ -1,0 +1,66 @@
+// Package address reads the URLs of cloud warehouses without ever quoting them in an error.
+package address
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+)
+
+var errSyntax = errors.New("the database URL is malformed: write special characters of a password or option as %XX")
+
+// Parse splits a URL and its options.
+func Parse(raw string) (*url.URL, url.Values, error) {
+	u, err := url.Parse(raw)
+	// A bare / ? or # in a password moves the rest of it to where later errors would show it.
+	if err != nil || u.Host == "" || strings.Contains(raw, "#") || strings.Contains(u.Path, "@") {
+		return nil, nil, errSyntax
+	}
+	options, err := url.ParseQuery(u.RawQuery)
+	if err != nil {
+		return nil, nil, errSyntax
+	}
+	for name := range options {
+		if strings.Contains(name, "@") {
+			return nil, nil, errSyntax
+		}
+	}
+	return u, options, nil
+}
+
+// Take removes an option and returns its value.
+func Take(options url.Values, name string) string {
+	defer options.Del(name)
+	return options.Get(name)
+}
+
+// Default sets an option that the user has not, in any letter case.
+func Default(options url.Values, name, value string) {
+	for given := range options {
+		if strings.EqualFold(given, name) {
+			return
+		}
+	}
+	options.Set(name, value)
+}
+
+// Force sets an option whatever the user gave, in any letter case.
+func Force(options url.Values, name, value string) {
+	for given := range options {
+		if strings.EqualFold(given, name) {
+			options.Del(given)
+		}
+	}
+	options.Set(name, value)
+}
+
+// Protocol takes the option `protocol`, which alone can turn TLS off.
+func Protocol(options url.Values) (string, error) {
+	switch protocol := Take(options, "protocol"); protocol {
+	case "":
+		return "https", nil
+	case "https", "http":
+		return protocol, nil
+	}
+	return "", errors.New("the URL's protocol must be https or http")
+}

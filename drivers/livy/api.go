@@ -1,0 +1,116 @@
+package livy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+)
+
+// credential picks the login by the names that Fabric Warehouse URLs use. None is tried unless it
+// is named, since some contact the cloud's metadata address.
+func credential(user *url.Userinfo, fedauth string) (azcore.TokenCredential, error) {
+	secret, _ := user.Password()
+	client, tenant, _ := strings.Cut(user.Username(), "@")
+	switch strings.TrimPrefix(strings.ToLower(fedauth), "activedirectory") {
+	case "", "serviceprincipal":
+		if client == "token" && secret != "" {
+			return givenToken(secret), nil
+		}
+		if tenant != "" && secret != "" {
+			return azidentity.NewClientSecretCredential(tenant, client, secret, nil)
+		}
+	case "managedidentity":
+		var options azidentity.ManagedIdentityCredentialOptions
+		if client != "" {
+			options.ID = azidentity.ClientID(client)
+		}
+		return azidentity.NewManagedIdentityCredential(&options)
+	case "workloadidentity":
+		return azidentity.NewWorkloadIdentityCredential(&azidentity.WorkloadIdentityCredentialOptions{ClientID: client, TenantID: tenant})
+	case "azcli":
+		return azidentity.NewAzureCLICredential(nil)
+	case "default":
+		return azidentity.NewDefaultAzureCredential(nil)
+	}
+	return nil, errors.New("the Lakehouse URL needs CLIENT%40TENANT:SECRET@ or token:TOKEN@ before the host, or fedauth=" +
+		"ActiveDirectoryAzCli, ActiveDirectoryManagedIdentity, ActiveDirectoryWorkloadIdentity or ActiveDirectoryDefault")
+}
+
+type givenToken string
+
+func (t givenToken) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	return azcore.AccessToken{Token: string(t), ExpiresOn: time.Now().Add(time.Hour)}, nil
+}
+
+// api is Livy's collection of sessions.
+type api struct {
+	url      string
+	pipeline runtime.Pipeline
+}
+
+func newAPI(url string, login azcore.TokenCredential, plain bool) api {
+	bearer := runtime.NewBearerTokenPolicy(login, []string{"https://api.fabric.microsoft.com/.default"},
+		&policy.BearerTokenOptions{InsecureAllowCredentialWithHTTP: plain})
+	return api{url, runtime.NewPipeline("ddrun", "", runtime.PipelineOptions{PerRetry: []policy.Policy{bearer}},
+		&policy.ClientOptions{Telemetry: policy.TelemetryOptions{Disabled: true}})}
+}
+
+// Fabric answers 430 when the capacity has no room for a Spark job.
+func throttled(status int) bool { return status == http.StatusTooManyRequests || status == 430 }
+
+// call sends one request. A POST is repeated only when the server has turned it away.
+func (a api) call(ctx context.Context, method, path string, body, reply any) error {
+	retry := policy.RetryOptions{TryTimeout: 2 * time.Minute}
+	if method == http.MethodPost {
+		retry.ShouldRetry = func(r *http.Response, _ error) bool { return r != nil && throttled(r.StatusCode) }
+	}
+	request, err := runtime.NewRequest(policy.WithRetryOptions(ctx, retry), method, a.url+path)
+	if err == nil && body != nil {
+		err = runtime.MarshalAsJSON(request, body)
+	}
+	if err != nil {
+		return err
+	}
+	response, err := a.pipeline.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	text, err := runtime.Payload(response)
+	switch {
+	case err != nil:
+		return err
+	case response.StatusCode >= 300:
+		return &httpError{response.StatusCode, string(text)}
+	case reply != nil:
+		return json.Unmarshal(text, reply)
+	}
+	return nil
+}
+
+type httpError struct {
+	status int
+	body   string
+}
+
+func (e *httpError) Error() string {
+	return fmt.Sprintf("the Livy API answered HTTP %d: %.500s", e.status, strings.TrimSpace(e.body))
+}
+
+// id is a number in Apache Livy, and for sessions a GUID in Fabric.
+type id string
+
+func (i *id) UnmarshalJSON(text []byte) error {
+	*i = id(url.PathEscape(strings.Trim(string(text), `"`)))
+	return nil
+}

@@ -1,0 +1,117 @@
+// Package livy runs Spark SQL on a Fabric Lakehouse through Fabric's Livy API.
+package livy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/address"
+	"github.com/ddrun/ddrun/drivers/internal/spark"
+)
+
+// Open reads a lakehouse's session job connection string, with fabric-lakehouse for https. Options
+// that start with "spark." configure the session.
+func Open(raw string) (drivers.Database, error) {
+	u, options, err := address.Parse(raw)
+	if err != nil {
+		return nil, err
+	}
+	protocol, err := address.Protocol(options)
+	if err != nil {
+		return nil, err
+	}
+	path := strings.TrimSuffix(u.Path, "/")
+	if !strings.HasSuffix(path, "/sessions") {
+		return nil, errors.New("the Lakehouse URL must be its Livy session job connection string, which ends in /sessions")
+	}
+	login, err := credential(u.User, address.Take(options, "fedauth"))
+	if err != nil {
+		return nil, err
+	}
+	conf := map[string]string{}
+	for name := range options {
+		if !strings.HasPrefix(name, "spark.") {
+			return nil, fmt.Errorf("the Lakehouse URL has the unknown option %q: use fedauth, protocol or a spark.* setting", name)
+		}
+		conf[name] = options.Get(name)
+	}
+	conf["livy.rsc.sql.num-rows"] = strconv.Itoa(maxRows)
+	conf["spark.sql.session.timeZone"] = "UTC"
+	conf["spark.sql.ansi.enabled"] = "true" // else a cast that does not fit gives NULL
+	conf["spark.sql.caseSensitive"] = "false"
+	sessions := url.URL{Scheme: protocol, Host: u.Host, Path: path}
+	return &database{api: newAPI(sessions.String(), login, protocol == "http"), conf: conf}, nil
+}
+
+type database struct {
+	api  api
+	conf map[string]string
+
+	// A Spark session takes up to minutes to start, and plans keep no state in one, so sound
+	// sessions serve again.
+	mu   sync.Mutex
+	idle []*session
+}
+
+func (d *database) Connect(ctx context.Context) (drivers.Conn, error) {
+	for s := d.takeIdle(); s != nil; s = d.takeIdle() {
+		if s.awaitIdle(ctx) == nil {
+			return s, nil
+		}
+		_ = s.delete()
+	}
+	var created struct{ ID id }
+	request := map[string]any{"name": "ddrun", "conf": d.conf}
+	if err := d.api.call(ctx, http.MethodPost, "", request, &created); err != nil {
+		return nil, err
+	}
+	s := &session{database: d, path: "/" + string(created.ID)}
+	if err := s.awaitIdle(ctx); err != nil {
+		return nil, errors.Join(err, s.delete())
+	}
+	return s, nil
+}
+
+func (d *database) takeIdle() (s *session) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.idle) > 0 {
+		s, d.idle = d.idle[0], d.idle[1:]
+	}
+	return s
+}
+
+func (d *database) Close() (err error) {
+	for s := d.takeIdle(); s != nil; s = d.takeIdle() {
+		err = errors.Join(err, s.delete())
+	}
+	return err
+}
+
+func (*database) Classify(err error) drivers.Fault {
+	var failed statementError
+	var refused *httpError
+	var request *url.Error
+	switch {
+	case errors.As(err, &failed):
+		return spark.Classify(string(failed))
+	case errors.Is(err, errLost), drivers.Disconnected(err), errors.As(err, &request) && request.Timeout():
+		return drivers.Fault{Class: drivers.Lost}
+	case errors.As(err, &refused):
+		fault := drivers.Fault{Code: "HTTP " + strconv.Itoa(refused.status)}
+		if refused.status >= 500 || refused.status == http.StatusRequestTimeout {
+			fault.Class = drivers.Lost
+		} else if throttled(refused.status) {
+			fault.Class = drivers.Passing
+		}
+		return fault
+	}
+	return drivers.Fault{}
+}

@@ -1,0 +1,200 @@
+package livy
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/spark"
+)
+
+// Livy returns a result in one reply and silently drops the rows past a limit: maxRows if it heeds
+// the session's setting, else defaultRows.
+const (
+	defaultRows = 1000
+	maxRows     = 100_000
+)
+
+var errLost = errors.New("lost the Spark session")
+
+// statementError is Spark's message for a statement that failed.
+type statementError string
+
+func (e statementError) Error() string { return string(e) }
+
+type session struct {
+	database *database
+	path     string
+	// unsure is set while a statement may be running.
+	unsure bool
+}
+
+type statement struct {
+	ID     id
+	State  string
+	Output struct {
+		Status, Ename, Evalue string
+		Data                  struct {
+			Result struct{ Data [][]cell } `json:"application/json"`
+		}
+	}
+}
+
+// cell keeps a number's digits as they came.
+type cell sql.NullString
+
+func (c *cell) UnmarshalJSON(text []byte) error {
+	*c = cell{String: string(text), Valid: true}
+	switch text[0] {
+	case 'n':
+		*c = cell{}
+	case '"':
+		return json.Unmarshal(text, &c.String)
+	}
+	return nil
+}
+
+// poll asks ever less often, since most statements are short and Fabric throttles its callers.
+func poll(ctx context.Context, done func() (bool, error)) error {
+	for wait := 100 * time.Millisecond; ; wait = min(wait*3/2, 3*time.Second) {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (s *session) awaitIdle(ctx context.Context) error {
+	return poll(ctx, func() (bool, error) {
+		var reply struct {
+			State     string
+			LivyInfo  struct{ CurrentState string }
+			ErrorInfo []struct{ Message string }
+		}
+		if err := s.database.api.call(ctx, http.MethodGet, s.path, nil, &reply); err != nil {
+			return false, err
+		}
+		for _, state := range []string{reply.State, reply.LivyInfo.CurrentState} {
+			switch state {
+			case "dead", "error", "killed", "shutting_down", "success":
+				return false, fmt.Errorf("%w: its state is %s %v", errLost, state, reply.ErrorInfo)
+			}
+		}
+		return cmp.Or(reply.LivyInfo.CurrentState, reply.State) == "idle", nil
+	})
+}
+
+func (s *session) run(ctx context.Context, code string) ([][]cell, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// The POST is seen through, because only its reply says what to cancel.
+	api, path, lasting := s.database.api, s.path+"/statements", context.WithoutCancel(ctx)
+	var st statement
+	s.unsure = true
+	var refused *httpError
+	err := api.call(lasting, http.MethodPost, path, map[string]string{"code": code, "kind": "sql"}, &st)
+	if errors.As(err, &refused) && refused.status == http.StatusNotFound {
+		err = fmt.Errorf("%w: %w", errLost, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	path += "/" + string(st.ID)
+	err = poll(ctx, func() (bool, error) {
+		err := api.call(ctx, http.MethodGet, path, nil, &st)
+		return st.State == "available" || st.State == "error" || st.State == "cancelled", err
+	})
+	if err != nil {
+		brief, cancel := context.WithTimeout(lasting, 10*time.Second)
+		defer cancel()
+		_ = api.call(brief, http.MethodPost, path+"/cancel", nil, nil) // failing that, Close ends the session
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", errLost, err))
+	}
+	if st.Output.Status == "" {
+		return nil, fmt.Errorf("%w: a statement ended as %s", errLost, st.State)
+	}
+	s.unsure = false
+	if st.Output.Status != "ok" {
+		return nil, statementError(st.Output.Ename + ": " + st.Output.Evalue)
+	}
+	return st.Output.Data.Result.Data, nil
+}
+
+func (s *session) Exec(ctx context.Context, statement string) error {
+	_, err := s.run(ctx, statement)
+	return err
+}
+
+func (s *session) Query(ctx context.Context, statement string, each func(drivers.Row) error) error {
+	rows, err := s.run(ctx, statement)
+	if err == nil && len(rows) >= defaultRows {
+		err = s.checkWhole(ctx, statement, len(rows))
+	}
+	if err != nil {
+		return err
+	}
+	var row drivers.Row
+	for _, cells := range rows {
+		row = row[:0]
+		for _, c := range cells {
+			row = append(row, sql.NullString(c))
+		}
+		if err := each(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkWhole counts a result that may have been cut: missing rows would pass for deletes.
+func (s *session) checkWhole(ctx context.Context, statement string, got int) error {
+	count, err := s.run(ctx, "SELECT count(*) FROM (\n"+statement+"\n) q")
+	if err == nil && (len(count) != 1 || count[0][0].String != fmt.Sprint(got)) {
+		return fmt.Errorf("the Livy API cut a result off at %d rows: read it through the lakehouse's SQL endpoint, with a fabric:// URL", got)
+	}
+	return err
+}
+
+func (s *session) Ingest(ctx context.Context, table string, columns []string, rows drivers.Rows) error {
+	return spark.Ingest(ctx, s, table, columns, rows)
+}
+
+func (*session) Begin(context.Context) error    { return errors.ErrUnsupported }
+func (*session) Commit(context.Context) error   { return errors.ErrUnsupported }
+func (*session) Rollback(context.Context) error { return nil }
+
+func (s *session) Close() error {
+	if s.path == "" {
+		return nil
+	}
+	kept := *s
+	if s.path = ""; kept.unsure {
+		return kept.delete()
+	}
+	s.database.mu.Lock()
+	defer s.database.mu.Unlock()
+	s.database.idle = append(s.database.idle, &kept)
+	return nil
+}
+
+func (s *session) delete() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	var refused *httpError
+	err := s.database.api.call(ctx, http.MethodDelete, s.path, nil, nil)
+	if errors.As(err, &refused) && refused.status == http.StatusNotFound {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+// Package snowflake reaches Snowflake through gosnowflake.
+package snowflake
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"regexp"
+	"strings"
+
+	sf "github.com/snowflakedb/gosnowflake"
+
+	"github.com/ddrun/ddrun/drivers"
+	_ "github.com/ddrun/ddrun/drivers/snowflake/internal/quiet" // runs before gosnowflake starts
+)
+
+// Open reads snowflake://user:password@account/database?warehouse=W&role=R with any of gosnowflake's
+// options, and privateKeyFile.
+func Open(raw string) (drivers.Database, error) {
+	sf.GetLogger().SetOutput(io.Discard)
+	config, err := configure(raw)
+	if err != nil {
+		return nil, err
+	}
+	return database{sql.OpenDB(connector{config})}, nil
+}
+
+type connector struct{ config *sf.Config }
+
+// Connect copies the parameters, because a session writes the server's own into the map it is given.
+func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
+	config := *c.config
+	config.Params = maps.Clone(config.Params)
+	return sf.NewConnector(sf.SnowflakeDriver{}, config).Connect(ctx)
+}
+
+func (connector) Driver() driver.Driver { return sf.SnowflakeDriver{} }
+
+type database struct{ *sql.DB }
+
+func (d database) Connect(ctx context.Context) (drivers.Conn, error) {
+	session, err := drivers.Pin(ctx, d.DB)
+	if err != nil {
+		return nil, err
+	}
+	return conn{session}, nil
+}
+
+type conn struct{ *drivers.SQLConn }
+
+// Exec keeps the session in its schema, where its temporary tables and the user's unqualified names
+// are found. CREATE SCHEMA would move it to the new one.
+func (c conn) Exec(ctx context.Context, statement string) error {
+	var schema sql.NullString
+	if strings.HasPrefix(statement, "CREATE SCHEMA") {
+		if err := c.Conn.QueryRowContext(ctx, "SELECT CURRENT_SCHEMA()").Scan(&schema); err != nil {
+			return err
+		}
+	}
+	if err := c.SQLConn.Exec(ctx, statement); err != nil || !schema.Valid {
+		return err
+	}
+	return c.SQLConn.Exec(ctx, `USE SCHEMA "`+strings.ReplaceAll(schema.String, `"`, `""`)+`"`)
+}
+
+var classes = map[int]drivers.Class{
+	625:                          drivers.Passing, // waited too long for a table lock
+	390111:                       drivers.Lost,    // the session no longer exists
+	390112:                       drivers.Lost,    // the session has expired
+	390114:                       drivers.Lost,    // its token has expired
+	sf.ErrCodeServiceUnavailable: drivers.Lost,
+	sf.ErrFailedToPostQuery:      drivers.Lost,
+	sf.ErrFailedToRenewSession:   drivers.Lost,
+	sf.ErrFailedToGetChunk:       drivers.Lost,
+}
+
+// The client's words once it has resent a request in vain. Resending is safe: the server runs a
+// request id only once.
+var gaveUp = regexp.MustCompile(`timeout after \S+ and \d+ attempts`)
+
+func (database) Classify(err error) drivers.Fault {
+	var failed *sf.SnowflakeError
+	var request *url.Error
+	switch {
+	case errors.As(err, &failed):
+		fault := drivers.Fault{Class: classes[failed.Number], Code: fmt.Sprintf("%06d", failed.Number)}
+		if failed.SQLState == "40001" { // a deadlock or another serialization failure
+			fault.Class = drivers.Passing
+		}
+		return fault
+	case drivers.Disconnected(err), gaveUp.MatchString(err.Error()), errors.As(err, &request) && request.Timeout():
+		return drivers.Fault{Class: drivers.Lost}
+	}
+	return drivers.Fault{}
+}

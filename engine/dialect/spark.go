@@ -1,0 +1,221 @@
+package dialect
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+func init() { platforms["databricks"], platforms["fabric-lakehouse"] = databricks, lakehouse }
+
+func databricks() *Dialect {
+	d := spark("timestamp_ntz")
+	d.Constrain = declareOnly
+	return d
+}
+
+// A lakehouse's SQL endpoint reads neither timestamp_ntz nor tables with widened numbers.
+func lakehouse() *Dialect {
+	d := spark("timestamp")
+	widen := d.Widen
+	d.Widen = func(d *Dialect, table, column string, from, to plans.Type) string {
+		if to.Kind != plans.Text {
+			return ""
+		}
+		return widen(d, table, column, from, to)
+	}
+	return d
+}
+
+// spark is Spark SQL on Delta tables, with the type that holds a time without zone. The drivers
+// start sessions in UTC and in ANSI mode, which costs no statement.
+func spark(timestamp string) *Dialect {
+	d := standard()
+	d.Transactions, d.Merge, d.LastingScratch, d.CaseBlind, d.PersistValidity = false, true, true, true, true
+	d.MaxName, d.Lease = 255, 2*time.Minute
+	d.Quote, d.String = quoteWith("`", "`"), plans.BackslashLiteral
+	d.Now = "CAST(current_timestamp() AS " + timestamp + ")"
+	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("(%s - INTERVAL %d SECONDS)", d.Now, seconds) }
+
+	d.ReadType = reader(map[string]plans.Type{
+		"float": {Kind: plans.Float, Size: 4}, "variant": {Kind: plans.JSON},
+		"timestamp": {Kind: plans.TimestampTZ, Size: 6}, "timestamp_ntz": {Kind: plans.Timestamp, Size: 6},
+	})
+	d.TypeName = func(t plans.Type) string { return sparkType(t, timestamp) }
+	d.Text = func(t plans.Type, x string) string { return fmt.Sprintf(sparkText(t, family(d.Cast(t))), x) }
+	d.Parse = func(t plans.Type, x string) string {
+		switch d.Cast(t) {
+		case "binary":
+			return "unhex(" + x + ")"
+		case "timestamp": // a view is read in its reader's zone
+			x += " || 'Z'"
+		}
+		return "CAST(" + x + " AS " + d.Cast(t) + ")"
+	}
+	d.Digest = func(int) plans.Type { return plans.Type{Kind: plans.Text} }
+	d.NullSafe = func(_ plans.Type, a, b string) string { return a + " <=> " + b }
+	d.Differ = func(t plans.Type, a, b string) string {
+		switch t.Kind {
+		case plans.Text:
+			a, b = "CAST("+a+" AS binary)", "CAST("+b+" AS binary)"
+		case plans.JSON, plans.Other:
+			a, b = d.Text(t, a), d.Text(t, b)
+		}
+		return a + " IS DISTINCT FROM " + b
+	}
+	d.Hash = sha2OrMD5
+
+	d.Catalog, d.User = sparkCatalog, "current_user()"
+	d.Describe = func(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
+		return described(d, ask, "DESCRIBE QUERY "+query)
+	}
+	d.CreateTable, d.BeforeAlter, d.Widen = deltaTable, deltaFeatures, deltaWiden
+	d.AlterView = format2("ALTER VIEW %s AS\n%s")
+	d.AddColumn = func(table, column, definition string) string {
+		return fmt.Sprintf("ALTER TABLE %s ADD COLUMNS (%s %s)", table, column, definition)
+	}
+	d.Scratch = func(d *Dialect, schema, name string) string { return schema + "." + d.Quote(name) }
+	d.CreateScratch = format2("CREATE OR REPLACE TABLE %s USING DELTA TBLPROPERTIES (" + columnMapping + ") AS\n%s")
+	d.Rebuild = overwrite("TABLE")
+	return d
+}
+
+func sparkType(t plans.Type, timestamp string) string {
+	switch t.Kind {
+	case plans.Int:
+		return map[int]string{1: "tinyint", 2: "smallint", 4: "int", 8: "bigint", 16: "decimal(38,0)"}[t.Size]
+	case plans.Decimal:
+		if t.Size == 0 || t.Size > 38 {
+			return "decimal(38,12)"
+		}
+		return t.String()
+	case plans.Float:
+		return map[int]string{4: "float", 8: "double"}[t.Size]
+	case plans.Bool, plans.Binary, plans.Date:
+		return string(t.Kind)
+	case plans.Text:
+		if t.Size > 0 {
+			return t.String()
+		}
+	case plans.Timestamp, plans.TimestampTZ:
+		if t.Size <= 6 { // only text holds more digits
+			return map[plans.Kind]string{plans.Timestamp: timestamp, plans.TimestampTZ: "timestamp"}[t.Kind]
+		}
+	}
+	return "string"
+}
+
+// sparkText is the format of a value's canonical text, by the family of the type that holds it.
+func sparkText(t plans.Type, family string) string {
+	const clock = "'yyyy-MM-dd HH:mm:ss.SSSSSS'"
+	switch family {
+	case "boolean":
+		return "CAST(CAST(%s AS int) AS string)"
+	case "binary":
+		return "lower(hex(%s))"
+	case "timestamp", "timestamp_ntz":
+		return "date_format(%s, " + clock + ")"
+	case "array", "map", "struct", "variant":
+		return "to_json(%s, map('timestampFormat', " + clock + ", 'timestampNTZFormat', " + clock + "))"
+	}
+	if t.Collation != "" {
+		return "(%s COLLATE UTF8_BINARY)"
+	}
+	return "CAST(%s AS string)"
+}
+
+// Delta needs column mapping for names with these characters. Like its other table features, it
+// shuts older readers out, so a lasting table gets it only when it must.
+const (
+	columnMapping = "'delta.columnMapping.mode' = 'name'"
+	needMapping   = " ,;{}()\n\t="
+)
+
+var (
+	backticked    = regexp.MustCompile("`[^`]*`")
+	ownFormat     = regexp.MustCompile(`(?i)^\s*USING\s`)
+	ownProperties = regexp.MustCompile(`(?i)\bTBLPROPERTIES\s*\(`)
+)
+
+func deltaTable(table, columns, options string) string {
+	if !ownFormat.MatchString(options) {
+		options = "USING DELTA " + options
+	}
+	switch {
+	case !strings.ContainsAny(strings.Join(backticked.FindAllString(columns, -1), ""), needMapping):
+	case !ownProperties.MatchString(options):
+		options += " TBLPROPERTIES (" + columnMapping + ")"
+	case !strings.Contains(options, "delta.columnMapping.mode"):
+		options = ownProperties.ReplaceAllString(options, "${0}"+columnMapping+", ")
+	}
+	return strings.TrimSpace(fmt.Sprintf("CREATE TABLE %s (%s) %s", table, columns, options))
+}
+
+func deltaFeatures(d *Dialect, table string, c plans.Column, widen bool) string {
+	var properties []string
+	if !widen && strings.ContainsAny(c.Name, needMapping) {
+		properties = append(properties, columnMapping, "'delta.minReaderVersion' = '2'", "'delta.minWriterVersion' = '5'")
+	}
+	if widen && c.Type.Kind != plans.Text {
+		properties = append(properties, "'delta.enableTypeWidening' = 'true'")
+	}
+	if strings.Contains(d.Cast(c.Type), "timestamp_ntz") {
+		properties = append(properties, "'delta.feature.timestampNtz' = 'supported'")
+	}
+	if properties == nil {
+		return ""
+	}
+	return "ALTER TABLE " + table + " SET TBLPROPERTIES (" + strings.Join(properties, ", ") + ")"
+}
+
+func deltaWiden(d *Dialect, table, column string, from, to plans.Type) string {
+	// Delta counts every integer below bigint as ten digits, and a bigint as twenty.
+	digits := 10 + 10*(from.Size/8)
+	switch {
+	case from.Kind == to.Kind,
+		from.Kind == plans.Int && to.Kind == plans.Decimal && to.Size-to.Scale >= digits,
+		from.Kind == plans.Int && from.Size < 8 && d.Cast(to) == "double",
+		from.Kind == plans.Date && d.Cast(to) == "timestamp_ntz":
+		return fmt.Sprintf("ALTER TABLE %s ALTER COLUMN %s TYPE %s", table, column, d.ColumnType(to))
+	}
+	return ""
+}
+
+var notPlain = regexp.MustCompile(`\W`)
+
+// A lakehouse has no information_schema, and Unity Catalog's can lag behind an external table.
+func sparkCatalog(d *Dialect, ask Ask, names []Name) (c Catalog, err error) {
+	var schemas []string
+	patterns := map[string][]string{}
+	for _, n := range names {
+		if schema := strings.ToLower(n.Schema); n.Database == "" && schema != "" {
+			schemas = append(schemas, schema)
+			patterns[schema] = append(patterns[schema], notPlain.ReplaceAllString(n.Table, "*"))
+		}
+	}
+	slices.Sort(schemas)
+	for _, schema := range slices.Compact(schemas) {
+		rows, err := ask("SHOW TABLES IN " + d.Quote(schema) + " LIKE " + d.String(strings.Join(patterns[schema], "|")))
+		if err != nil && strings.Contains(err.Error(), "[SCHEMA_NOT_FOUND]") {
+			continue
+		} else if err != nil {
+			return c, err
+		}
+		c.Schemas = append(c.Schemas, schema)
+		for _, row := range rows {
+			t := &Table{Name: Name{Schema: schema, Table: row[1]}}
+			if !slices.ContainsFunc(names, func(n Name) bool { return d.Same(n.String(), t.Name.String()) }) {
+				continue
+			}
+			if t.Columns, err = described(d, ask, "DESCRIBE TABLE "+d.Qualify(t.Name)); err != nil {
+				return c, err
+			}
+			c.Tables = append(c.Tables, t)
+		}
+	}
+	return c, nil
+}
