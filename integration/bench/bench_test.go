@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/ddrun/ddrun/integration/peers"
+)
+
+func TestDatasetsChangeByWhatTheCasesClaim(t *testing.T) {
+	s := newSource(compositeKey, 12, 1000, 100)
+	minus := func(a, b dataset) dataset { return dataset(fmt.Sprintf("(%s) EXCEPT (%s)", a, b)) }
+	for name, c := range map[string]struct {
+		data dataset
+		rows string
+	}{
+		"distinct keys":            {"SELECT DISTINCT * FROM (" + s.keys().full(30) + ")", "1000"},
+		"inserted and updated":     {minus(s.full(30), s.full(10)), "40"},
+		"changed misses none":      {minus(minus(s.full(30), s.full(10)), s.changed(10, 30)), "0"},
+		"changed":                  {s.changed(10, 30), "40"},
+		"deleted":                  {minus(s.keys().full(10), s.keys().full(30)), "20"},
+		"deleted lists those":      {minus(s.deleted(10, 30), s.keys().full(30)), "20"},
+		"updated in a slice":       {minus(s.slice(2, 100), s.full(0)), "1"},
+		"slice":                    {"SELECT * FROM (" + s.slice(2, 100) + ") WHERE period = 2", "99"},
+		"snapshot":                 {s.snapshot(10), "10000"},
+		"snapshot ends in day one": {minus(s.full(0), "SELECT COLUMNS(c -> c NOT LIKE 'dbt%') FROM ("+s.snapshot(10)+") WHERE dbt_valid_to IS NULL"), "0"},
+	} {
+		got, err := peers.Database("duckdb:").Query(t.Context(), fmt.Sprintf("SELECT count(*) FROM (%s)", c.data))
+		if err != nil || got != c.rows {
+			t.Errorf("%s: %s rows, want %s (%v)", name, got, c.rows, err)
+		}
+	}
+}
+
+func TestReportJudgesMediansAgainstTargets(t *testing.T) {
+	r := results{
+		{"a", churn3, ddrun}: {{figure: 9}, {figure: 1}, {figure: 2}},
+		{"a", churn3, "dbt"}: {{figure: 14}, {figure: 14}, {figure: 90}},
+		{"a", churn3, "dlt"}: {{figure: 3}},
+		{"b", churn3, ddrun}: {{figure: 4}},
+	}
+	got := r.report(group{
+		cases:  []scenario{{name: "a", steps: []step{{name: churn3, must: 6, goal: 10}}}},
+		ratios: []ratio{compare(churn3, "b", "a").max(1.5)},
+	})
+	for _, want := range []string{
+		"**7.0x** (must 6x: met; goal 10x: **missed**)", "3.00 s (runs: 1)", "**1.5x** (must 2x: **missed**)", "2.00x | at most 1.5x: **missed**",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the report lacks %q:\n%s", want, got)
+		}
+	}
+}

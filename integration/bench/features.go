@@ -1,0 +1,161 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ddrun/ddrun/integration/peers"
+)
+
+// streamingMemory is ddrun's limit in megabytes where rows pass through it.
+const streamingMemory = 500
+
+func (o options) features() group {
+	g := group{name: "features", about: fmt.Sprintf("Each feature on Postgres, on 1 and %d times the rows", o.scale)}
+	add := func(name string, build func(source) scenario, steps ...string) {
+		if steps == nil {
+			steps = []string{firstLoad, churn3}
+		}
+		g.sized(name, o.source(o.rows/o.scale), o.source(o.rows), o.growth(), build, steps...)
+	}
+	with := func(m peers.Map) func(source) scenario {
+		return func(s source) scenario { return scenario{steps: o.daily(s), ddrun: settings(m)} }
+	}
+	// The other database is the same server, over a connection of its own.
+	remote := func(table string) peers.Map { return peers.Map{"database": "${DDRUN_DATABASE}", "table": table} }
+
+	add("commands", o.commands, "adopt", "dry run", churn3, "verify", "undo")
+	add("hash", with(peers.Map{"change_detection": "hash"}))
+	add("scd1", with(peers.Map{"history": "scd1"}))
+	add("scd1-column", with(peers.Map{"columns": peers.Map{"amount": "scd1"}}))
+	add("nullable-key", with(peers.Map{"nullable_key": true}))
+	add("keep-list", o.keepList("stage.list", 0))
+	add("remote-list", o.keepList(remote("stage.list"), streamingMemory))
+	add("remote-table", func(s source) scenario {
+		return scenario{steps: o.daily(s), ddrun: settings(peers.Map{"source": remote("stage.customer")}), memory: streamingMemory}
+	})
+	add("csv", o.file("csv"))
+	add("parquet", o.file("parquet"))
+	add("versions-by", o.versionsBy)
+	add("vault", o.vault, "hub, "+firstLoad, "hub, "+churn3, "link, "+firstLoad, "link, "+churn3, "satellite, "+firstLoad, "satellite, "+churn3)
+	return g
+}
+
+// commands takes each load back, so that all runs start from the same history.
+func (o options) commands(s source) scenario {
+	load := o.daily(s)[1]
+	dry := load
+	dry.name, dry.flags = "dry run", []string{"--all", "--dry-run"}
+	return scenario{steps: append([]step{adopt(s, 1)}, slices.Repeat([]step{
+		dry, load,
+		{name: "verify", tables: load.tables, command: []string{"verify"}},
+		{name: "undo", tables: load.tables, command: []string{"undo", "--entity", "customer"}},
+	}, o.runs)...)}
+}
+
+func (o options) keepList(list any, memory int64) func(source) scenario {
+	return func(s source) scenario {
+		return scenario{
+			steps:  o.feed(s, churn3, o.runs, s.rows/100, func(_, to int) dataset { return s.keys().full(to) }),
+			ddrun:  settings(peers.Map{"load": "incremental", "delete_detection": peers.Map{"method": "FullSet", "keep_list": list}}),
+			memory: memory,
+		}
+	}
+}
+
+func (o options) file(format string) func(source) scenario {
+	return func(s source) scenario {
+		name, steps := "customer."+format, o.daily(s)
+		for i, step := range steps {
+			steps[i].tables, steps[i].files = nil, map[string]dataset{name: step.tables["customer"]}
+		}
+		file := peers.Map{"file": name}
+		if format == "csv" {
+			types := peers.Map{}
+			for _, c := range slices.Concat(s.key, s.attributes) {
+				types[c.name] = c.sqlType
+			}
+			file["types"] = types
+		}
+		return scenario{steps: steps, ddrun: settings(peers.Map{"source": file}), memory: streamingMemory}
+	}
+}
+
+func (o options) files() group {
+	g := group{name: "files", about: "Large files into Postgres"}
+	s := o.source(o.rows * o.scale)
+	for _, format := range []string{"csv", "parquet"} {
+		c := o.file(format)(s)
+		c.name, c.source, c.steps = format+"-huge", s, c.steps[:1]
+		g.cases = append(g.cases, c)
+	}
+	return g
+}
+
+func (o options) versionsBy(s source) scenario {
+	steps := o.feed(s, churn3, o.runs, s.rows*3/200, s.deleted)
+	for _, step := range steps {
+		delete(step.tables, "list")
+		step.want.Deleted = 0
+	}
+	return scenario{steps: steps, ddrun: settings(peers.Map{
+		"load": "incremental", "versions_by": "changed_at", "delete_detection": peers.Map{"method": "None"},
+	})}
+}
+
+// linked is two hubs and the link between them, whose second role has the given column.
+func linked(column string) peers.Map {
+	return peers.Map{
+		"hub":   peers.Map{"kind": "hub", "source": "stage.customer", "key": "id"},
+		"other": peers.Map{"kind": "hub", "source": "stage.customer", "key": column},
+		"link": peers.Map{"kind": "link", "source": "stage.customer", "hubs": peers.Map{
+			"customer": peers.Map{"hub": "hub", "key": "id"},
+			"other":    peers.Map{"hub": "other", "key": column},
+		}},
+	}
+}
+
+func (o options) vault(s source) scenario {
+	entities := linked("score")
+	entities["satellite"] = peers.Map{"kind": "satellite", "parent": "hub", "source": "stage.customer", "delete_detection": peers.Map{"method": "FullSet"}}
+	steps := []step{{tables: s.first().tables, flags: []string{"--entity", "other"}}}
+	for _, day := range o.daily(s) {
+		for _, entity := range []string{"hub", "link", "satellite"} {
+			load := step{name: entity + ", " + day.name, tables: day.tables, flags: []string{"--entity", entity}, want: day.want}
+			if entity != "satellite" {
+				load.want = &peers.Counts{Inserted: day.want.Inserted}
+			}
+			steps = append(steps, load)
+		}
+	}
+	return scenario{steps: steps, ddrun: peers.Ddrun{Entities: entities}}
+}
+
+func (o options) tracking() group {
+	const load, stored, readAll, readKey = "1% churn", "stored rows", "read the whole view", "read one key"
+	g := group{name: "tracking", about: fmt.Sprintf("A tracking satellite over %d loads, with the default storage and with `storage: changes`", o.loads)}
+	s := source{key: linkKey, rows: o.rows}
+	steps := []step{{tables: customer(s.full(0)), flags: []string{"--entity", "hub", "--entity", "other", "--entity", "link"}}}
+	for day := range o.loads {
+		steps = append(steps, step{name: load, tables: customer(s.full(day * s.rows / 200)), flags: []string{"--entity", "seen"}})
+	}
+	steps[1].name = firstLoad
+	const summary = `SELECT bg_validfromtimestamp, bg_validtotimestamp, bg_appearance, count(*), sum(hashtext(link_hk))
+		FROM store.seen_result %s GROUP BY 1, 2, 3 ORDER BY 1, 2, 3`
+	steps = append(steps,
+		step{name: stored, query: "SELECT count(*) FROM store.seen", count: true},
+		step{name: readAll, query: fmt.Sprintf(summary, "")},
+		step{name: readKey, query: fmt.Sprintf(summary, "WHERE link_hk = (SELECT min(link_hk) FROM store.link)")})
+	for _, storage := range []string{"default", "changes"} {
+		entities, seen := linked("product"), peers.Map{"kind": "tracking_satellite", "parent": "link"}
+		if entities["seen"] = seen; storage == "changes" {
+			seen["storage"] = storage
+		}
+		g.cases = append(g.cases, scenario{name: "tracking-" + storage, source: s, steps: steps, ddrun: peers.Ddrun{Entities: entities}})
+	}
+	for _, step := range []string{stored, load, readAll, readKey} {
+		g.ratios = append(g.ratios, compare(step, "tracking-default", "tracking-changes"))
+	}
+	g.ratios[0].atLeast, g.ratios[1].atLeast, g.ratios[2].agree, g.ratios[3].agree = 20, 2, true, true
+	return g
+}

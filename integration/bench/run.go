@@ -1,0 +1,203 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ddrun/ddrun/integration/peers"
+)
+
+const (
+	ddrun = "ddrun"
+	floor = "floor"
+)
+
+type tool struct {
+	peers.Tool
+	name, title string
+	// slow tools take part in the first -peer-runs runs only.
+	slow bool
+}
+
+var allPeers = []tool{
+	{peers.DBT{}, "dbt", "dbt", false},
+	{peers.SQLMesh{}, "sqlmesh", "SQLMesh", true},
+	{peers.DLT{Arrow: true}, "dlt", "dlt", true},
+}
+
+// bench plays scenarios and keeps their results.
+type bench struct {
+	options
+	dir              string
+	postgres, duckdb *warehouse
+	results          results
+	// histories holds each scenario's fingerprint, which all its tools must arrive at.
+	histories map[string]string
+}
+
+// play runs a scenario with those of its tools that an earlier group has not measured already.
+func (b *bench) play(ctx context.Context, c scenario) error {
+	c.ddrun.Binary = b.binary
+	if c.tables == nil {
+		c.tables = []peers.Table{c.source.table("customer")}
+	}
+	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(name string) bool { return !slices.Contains(b.peers, name) })
+	tools := slices.DeleteFunc(append([]tool{{c.ddrun, ddrun, ddrun, false}}, allPeers...), func(t tool) bool {
+		return (t.name != ddrun && !slices.Contains(c.peers, t.name)) || b.results.has(c.name, t.name)
+	})
+	for run := 0; run == 0 || (c.replay && run < b.runs); run++ {
+		if run == b.peerRuns {
+			tools = slices.DeleteFunc(tools, func(t tool) bool { return t.slow })
+		}
+		if len(tools) == 0 {
+			break
+		}
+		if err := b.timeline(ctx, c, tools); err != nil {
+			return err
+		}
+		if run == 0 && len(c.peers) > 0 {
+			if err := b.agree(ctx, c, tools); err != nil {
+				return err
+			}
+		}
+		tools = slices.Concat(tools[1:], tools[:1]) // no tool always goes first
+	}
+	return nil
+}
+
+func (b *bench) warehouse(c scenario) *warehouse {
+	if c.embedded {
+		return b.duckdb
+	}
+	return b.postgres
+}
+
+func (b *bench) project(c scenario, name string) peers.Project {
+	return peers.Project{Dir: filepath.Join(b.dir, name), Database: b.warehouse(c).Database, Tables: c.tables}
+}
+
+// timeline takes all tools through a scenario's days, side by side.
+func (b *bench) timeline(ctx context.Context, c scenario, tools []tool) error {
+	w := b.warehouse(c)
+	if err := w.clear(ctx); err != nil {
+		return err
+	}
+	for _, t := range tools {
+		p := b.project(c, t.name)
+		if err := errors.Join(os.RemoveAll(p.Dir), t.Setup(ctx, p)); err != nil {
+			return err
+		}
+	}
+	for day, s := range c.steps {
+		if err := errors.Join(w.place(ctx, s.tables), export(ctx, b.project(c, ddrun).Dir, s.files)); err != nil {
+			return err
+		}
+		if s.name != "" && s.name == b.hold {
+			fmt.Printf("Holding before %q of %s, until interrupted:\n  cd %s\n  export DDRUN_DATABASE='%s'\n",
+				s.name, c.name, b.project(c, ddrun).Dir, w.Database)
+			<-ctx.Done()
+			return ctx.Err()
+		}
+		for _, t := range tools {
+			if err := b.step(ctx, c, day, t); err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (b *bench) step(ctx context.Context, c scenario, day int, t tool) (err error) {
+	s, w, p := c.steps[day], b.warehouse(c), b.project(c, t.name)
+	var run peers.Run
+	switch {
+	case s.query != "":
+		run.Stdout, run.Wall, err = w.Time(ctx, s.query)
+	case s.command != nil:
+		run, err = c.ddrun.Run(ctx, p, s.command...)
+	case s.flags != nil:
+		run, err = c.ddrun.Run(ctx, p, peers.LoadArgs(day, s.flags...)...)
+	default:
+		run, err = t.Load(ctx, p, day)
+	}
+	if err == nil && t.name == ddrun && s.want != nil {
+		err = checkCounts(run, *s.want, len(c.tables))
+	}
+	if err != nil {
+		return err
+	}
+	figure := run.Wall.Seconds()
+	if s.count {
+		if figure, err = strconv.ParseFloat(run.Stdout, 64); err != nil {
+			return err
+		}
+	}
+	b.record(measure{c.name, s.name, t.name}, sample{run, figure})
+	if s.query != "" || (day == len(c.steps)-1 && len(c.peers) == 0) {
+		return nil
+	}
+	if err := w.settle(ctx, t); err != nil {
+		return err
+	}
+	if t.name == ddrun && len(c.peers) > 0 && len(c.tables) == 1 && day > 0 {
+		return b.floor(ctx, c, s)
+	}
+	return nil
+}
+
+func checkCounts(run peers.Run, each peers.Counts, tables int) error {
+	want := peers.Counts{Inserted: each.Inserted * tables, Updated: each.Updated * tables, Deleted: each.Deleted * tables}
+	got, err := peers.Total(run)
+	if err == nil && got != want {
+		err = fmt.Errorf("ddrun reports %+v, but the source changed by %+v", got, want)
+	}
+	return err
+}
+
+// floor times what no full load can do without: one scan of each side, joined on the key.
+func (b *bench) floor(ctx context.Context, c scenario, s step) error {
+	key := strings.Join(peers.Names(c.tables[0].Key), ", ")
+	statements := []string{"SELECT count(s.amount), count(h.amount) FROM stage.customer s LEFT JOIN store.customer_current h USING (" + key + ")"}
+	if !c.embedded {
+		statements = append([]string{"SET jit = off", "SET work_mem = '256MB'"}, statements...)
+	}
+	_, took, err := b.warehouse(c).Time(ctx, statements...)
+	if err == nil {
+		b.record(measure{c.name, s.name, floor}, sample{figure: took.Seconds()})
+	}
+	return err
+}
+
+func (b *bench) record(m measure, s sample) {
+	if m.step != "" {
+		b.results[m] = append(b.results[m], s)
+		log.Printf("%s, %s, %s: %.3f", m.scenario, m.step, m.tool, s.figure)
+	}
+}
+
+// agree checks that the tools hold the same versions, opened and closed by the same loads.
+func (b *bench) agree(ctx context.Context, c scenario, tools []tool) error {
+	for _, t := range tools {
+		var history string
+		for _, table := range c.tables {
+			fingerprint, err := peers.Fingerprint(ctx, b.warehouse(c).Database, t, table)
+			if err != nil {
+				return err
+			}
+			history += fingerprint + "\n"
+		}
+		if t.name == ddrun {
+			b.histories[c.name] = history
+		} else if history != b.histories[c.name] {
+			return fmt.Errorf("the histories differ (rows, digest, open):\nddrun\n%.500s\n%s\n%.500s", b.histories[c.name], t.name, history)
+		}
+	}
+	return nil
+}
