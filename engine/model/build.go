@@ -73,6 +73,7 @@ func (b *builder) entity(d *declaration) {
 	}
 	d.attributes()
 	d.detection()
+	d.Tombstone = d.n.get("tombstone").or("placeholders")
 	d.guard()
 	d.tracking()
 	// By now only the settings in use are left.
@@ -160,7 +161,7 @@ func (d *declaration) keyed() {
 		}
 	}
 	if d.Kind == Hub {
-		d.Hash = readHash(d.n.get("hash"))
+		d.Hash = Hash{Algorithm: "sha256"}.with(d.n.get("hash"))
 	}
 	d.sources(nil, d.Key)
 }
@@ -184,11 +185,10 @@ func (d *declaration) attributes() {
 		d.unused(n, "with source: {entity: ...}, which brings that entity's current rows and deletes", "load", "versions_by", "delete_detection", "source_key")
 		d.Incremental = false
 	}
-	if n.get("delete_detection").get("method").own() && n.get("delete_detection").get("method").str() != string(None) && !n.get("versions_by").own() {
-		d.unused(n, "with delete detection", "versions_by")
+	if method := n.get("delete_detection").get("method"); method.own() && method.text != string(None) {
+		n.dropDefault("versions_by")
 	}
 	d.History = History(n.get("history").or(string(SCD2)))
-	d.Tombstone = n.get("tombstone").or("placeholders")
 	d.HashRows = n.get("change_detection").str() == "hash"
 	d.OnNewColumn = n.get("on_new_column").or("add")
 	d.VersionsBy = unquote(n.get("versions_by").str()).Text

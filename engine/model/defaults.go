@@ -35,6 +35,13 @@ func merge(own, base *node) *node {
 	return &out
 }
 
+// dropDefault takes a setting out of a map if it came from the defaults.
+func (n *node) dropDefault(key string) {
+	if kid := n.get(key); kid != nil && kid.inherited {
+		n.drop(kid)
+	}
+}
+
 // unused takes settings that an entity cannot use out of a map. That is a problem if the entity
 // has them itself, and none if they came from the defaults.
 func (d *declaration) unused(from *node, why string, keys ...string) {

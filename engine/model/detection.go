@@ -85,10 +85,11 @@ func (d *declaration) method(n *node) (method Method, ok bool) {
 	if conflict == "" {
 		return method, true
 	}
-	if set.own() {
-		d.fail(set, "%s", conflict)
+	if set.inherited && (d.Kind == Tracking || d.n.get("versions_by").own()) {
+		return fallback, true
 	}
-	return fallback, !set.own()
+	d.fail(set, "%s", conflict)
+	return method, false
 }
 
 func (d *declaration) applyTo(n *node) {
@@ -139,8 +140,8 @@ func (d *declaration) partialSet(n *node) {
 }
 
 func (d *declaration) deletedSet(n *node) {
-	if n.get("deleted_when").own() && !n.get("deleted_list").own() {
-		d.unused(n, "", "deleted_list")
+	if n.get("deleted_when").own() {
+		n.dropDefault("deleted_list")
 	}
 	list, when := n.get("deleted_list"), n.get("deleted_when")
 	switch {

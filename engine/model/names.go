@@ -63,6 +63,9 @@ func checkName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
 		return errors.New("a name is empty; fill it in")
+	case strings.Contains(name, "://"):
+		// Names are printed in logs and in SQL, where a password must not end up.
+		return errors.New("a URL stands where a name belongs; move it to database")
 	case hasControl(name):
 		return errors.New("a name holds a line break or another control character; remove it")
 	case utf8.RuneCountInString(name) > maxNameLength:

@@ -63,6 +63,8 @@ func (b *builder) check(n *node, s *shape, label string, lazy bool) *node {
 		err = fmt.Errorf("%s has no value; give it %s", label, s.want)
 	case n.form == scalar && s.jsonType != "":
 		err = b.checkScalar(&out, s, label, lazy)
+	case n.form == scalar && s.items != nil && strings.Contains(n.typed, ",") && !unquote(n.typed).Quoted:
+		err = fmt.Errorf("%s holds a comma; write a list in brackets, as in [a, b]", label)
 	case n.form == scalar && s.items != nil:
 		out.form, out.kids = sequence, []*node{b.check(n, s.items, label, lazy)}
 	case n.form == sequence && s.items != nil:
@@ -112,6 +114,8 @@ func (b *builder) checkScalar(n *node, s *shape, label string, lazy bool) error 
 		return fmt.Errorf("%s is empty; give it %s", label, s.want)
 	case strings.Contains(text, "\x00"):
 		return fmt.Errorf("%s holds a NUL character; remove it", label)
+	case s.name && strings.ContainsAny(text, "“”") && !unquote(text).Quoted:
+		return fmt.Errorf("%s holds typographic quotes; use straight ones", label)
 	case s.name:
 		if err := checkName(unquote(text).Text); err != nil {
 			return fmt.Errorf("%s: %w", label, err)
@@ -179,7 +183,9 @@ func (b *builder) checkKey(kid *node, s *shape, label string) (key string, of *s
 		keys[i] = f.key
 	}
 	fix := suggest(kid.key, keys)
-	if home := homeOf(fold(kid.key)); home != "" {
+	if strings.Contains(kid.key, "\u00a0") {
+		fix = "replace its no-break spaces with plain ones"
+	} else if home := homeOf(fold(kid.key)); home != "" {
 		fix = "it belongs " + home
 	} else {
 		key = closest(kid.key, keys)

@@ -23,9 +23,7 @@ func (d *declaration) sources(parent *declaration, key []string) {
 		d.fail(nil, "there is no source; add source: schema.table, {query: SQL} or {file: PATH}")
 	case parent != nil && len(parent.Sources) > 0:
 		s := parent.Sources[0]
-		if !d.n.get("source_system").own() {
-			d.unused(d.n, "", "source_system")
-		}
+		d.n.dropDefault("source_system")
 		if derived := d.n.get("derived"); derived != nil {
 			derived.kids = slices.DeleteFunc(derived.kids, func(n *node) bool { return n.inherited })
 		}
@@ -193,8 +191,6 @@ func (d *declaration) file(n *node) *File {
 		t := plans.ParseType(column.text, nil)
 		switch {
 		case !column.known():
-		case strings.Count(column.text, "(") > strings.Count(column.text, ")"):
-			d.fail(column, `the type %s ends at a comma; inside {...}, quote it: "decimal(12,2)"`, show(column.typed))
 		case t.Kind == plans.Other:
 			d.fail(column, "unknown type %s; use %s", show(column.typed), typeNames)
 		case t.Scale != 0 && (t.Kind != plans.Decimal || t.Scale < 0 || t.Scale > t.Size):

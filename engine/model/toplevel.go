@@ -163,7 +163,9 @@ func canonical(kind plans.Kind, text string) (value, example string) {
 func reformat(text, to string, layouts ...string) (string, bool) {
 	for _, layout := range layouts {
 		if t, err := time.Parse(layout, text); err == nil {
-			return t.UTC().Format(to), t.Nanosecond()%1000 == 0 && t.UTC().Year() >= 1 && t.UTC().Year() <= 9999
+			year := t.UTC().Year()
+			inRange := !strings.HasPrefix(to, time.DateOnly) || 1 <= year && year <= 9999
+			return t.UTC().Format(to), inRange && t.Nanosecond()%1000 == 0
 		}
 	}
 	return "", false

@@ -6,11 +6,6 @@ import (
 	"strings"
 )
 
-func readHash(n *node) Hash {
-	h := Hash{Algorithm: "sha256"}
-	return h.with(n)
-}
-
 // with lays a `hash` setting over h.
 func (h Hash) with(n *node) Hash {
 	if profile := n.get("profile").str(); profile != "" && profile != h.Profile {
@@ -95,17 +90,15 @@ func (d *declaration) satellite() {
 	if d.n.get("parent") == nil {
 		d.fail(nil, "there is no parent; add parent: the name of a hub or link")
 	}
-	if !d.n.get("key").own() {
-		// A default key is that of stores and hubs, not a mapping.
-		d.unused(d.n, "", "key")
-	}
+	// A default key is that of stores and hubs, not a mapping.
+	d.n.dropDefault("key")
 	var key []string
 	parent := d.refer(d.n.get("parent"), "the parent", Hub, Link)
 	if parent != nil {
 		d.Parent, d.Hash, key = parent.Entity, parent.Hash, parent.sourceKey()
 		load, ownSource := d.n.get("load"), d.n.get("source") != nil || d.n.get("sources") != nil
 		if d.Kind == Tracking && !load.own() && (load == nil || !ownSource) {
-			d.unused(d.n, "", "load")
+			d.n.dropDefault("load")
 			d.Incremental = parent.Incremental
 		}
 	}
@@ -114,6 +107,9 @@ func (d *declaration) satellite() {
 
 // mapKey applies the `key` or `hubs` of n, which name other source columns for the parent's key.
 func (d *declaration) mapKey(key []string, n *node) []string {
+	if n.get("key") == nil && n.get("hubs") == nil {
+		return key
+	}
 	if d.Parent.Kind != Link {
 		d.unused(n, "under a hub, whose columns key maps", "hubs")
 	} else if n.get("key") != nil {

@@ -27,7 +27,7 @@ func (b *builder) readYAML(file string, raw []byte) *node {
 		return nil
 	}
 	tokens := lexer.Tokenize(text)
-	if !b.withinLimits(file, tokens) {
+	if !b.withinLimits(file, tokens) || !b.readable(file, tokens) {
 		return nil
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -76,46 +76,6 @@ func (b *builder) decode(file string, raw []byte) (string, bool) {
 	return "", false
 }
 
-// withinLimits looks at the tokens, since the parser's time grows with the square of both the
-// depth and the length of a map.
-func (b *builder) withinLimits(file string, tokens token.Tokens) bool {
-	type block struct{ column, entries int }
-	var blocks []block
-	flow := 0
-	for _, t := range tokens {
-		at := position{file, t.Position.Line}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			flow++
-		case token.SequenceEndType, token.MappingEndType:
-			flow = max(flow-1, 0)
-		case token.SequenceEntryType, token.MappingKeyType, token.MappingValueType:
-			if flow > 0 {
-				break
-			}
-			column := t.Position.Column
-			if t.Type == token.MappingValueType && t.Prev != nil {
-				column = t.Prev.Position.Column
-			}
-			for len(blocks) > 0 && blocks[len(blocks)-1].column > column {
-				blocks = blocks[:len(blocks)-1]
-			}
-			if len(blocks) == 0 || blocks[len(blocks)-1].column < column {
-				blocks = append(blocks, block{column: column})
-			}
-			last := &blocks[len(blocks)-1]
-			if last.entries++; !b.fewEnough(at, last.entries) {
-				return false
-			}
-		}
-		if flow+len(blocks) > maxDepth {
-			b.fail(at, "values are nested deeper than the limit of %d levels; check the brackets and the indentation", maxDepth)
-			return false
-		}
-	}
-	return true
-}
-
 func (b *builder) fewEnough(at position, entries int) bool {
 	if entries > maxEntries {
 		b.fail(at, "a map or list has more than the limit of %d entries; shorten it", maxEntries)
@@ -127,6 +87,7 @@ var (
 	tabIndent = regexp.MustCompile(`^ *\t`)
 	// In the parser's messages, anything but a single mark between quotes is the user's text.
 	quotedText     = regexp.MustCompile(`".{2,}"`)
+	quotedParts    = regexp.MustCompile(`: +(\x60|["\[].*["\]]\.)`)
 	unquotedBraces = regexp.MustCompile(`[{\[][^"']*(\$\{|\{load_)`)
 )
 
@@ -143,6 +104,10 @@ func (b *builder) syntaxError(file, text string, err error) {
 	switch line := lines[at.line-1]; {
 	case tabIndent.MatchString(line):
 		b.fail(at, "this line is indented with a tab, which YAML forbids; indent with spaces")
+	case strings.Contains(cause, "escape"):
+		b.fail(at, backslashProblem)
+	case quotedParts.MatchString(line):
+		b.fail(at, `invalid YAML: %s; put a name with quoted parts in single quotes as a whole, as in '"Stage".customer'`, cause)
 	case unquotedBraces.MatchString(line):
 		b.fail(at, `invalid YAML: %s; inside {...} or [...], quote a value that holds braces, as in "${VAR}"`, cause)
 	default:
@@ -252,6 +217,12 @@ func (c *converter) entries(n *node, pairs []*ast.MappingValueNode) {
 		case pair.Key.IsMergeKey():
 			value.position = key.position
 			merged = append(merged, &value)
+		case pair.Start.Type != token.MappingValueType && value.form == null && len(n.kids) > 0:
+			last := n.kids[len(n.kids)-1]
+			if last.form != broken {
+				c.fail(key.position, "inside {...}, a comma ends the value of %s; put that value in quotes", show(last.key))
+			}
+			last.form, last.kids = broken, nil
 		case key.form == scalar || key.form == null:
 			value.key, value.position = key.typed, key.position
 			n.kids, seen[fold(value.key)] = append(n.kids, &value), true
