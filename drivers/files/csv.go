@@ -77,6 +77,7 @@ func (t *csvTable) scan(_ context.Context, want []plans.Column, emit func(driver
 	if err := in.skip(t.above); err != nil {
 		return err
 	}
+	in.delimiter = []byte(string(t.delimiter))
 	r := &csvReader{csvTable: t, Reader: csv.NewReader(in.Reader), in: in}
 	r.Comma, r.TrimLeadingSpace, r.FieldsPerRecord, r.ReuseRecord = t.delimiter, t.spaced, -1, true
 	header, err := r.next()
@@ -84,7 +85,7 @@ func (t *csvTable) scan(_ context.Context, want []plans.Column, emit func(driver
 		return err
 	}
 	if !t.isHeader(header) {
-		return blame(t.path, "", "changed while it was read")
+		return changed(t.path)
 	}
 	from := make([]int, len(want))
 	for i, col := range want {

@@ -77,6 +77,7 @@ func TestRefusedFiles(t *testing.T) {
 		{clean + "3,\x1b[2J\xe9,1\n", `line 4, column "name": "\x1b[2J\xe9" is not valid UTF-8; set encoding`},
 		{clean + "3,a," + strings.Repeat("x", 999) + "\n", `"` + strings.Repeat("x", 60) + `"... is not`},
 		{clean + "3,\"" + long("x\n"), "line 4: the record is longer than the limit of 16 MiB"},
+		{clean + long(","), "line 4: the row is past the limit of a million delimiters"},
 		{long("x"), "past the limit"},
 		{"1,Al,2\n" + clean, "line 1: looks like data, but the header is on line 2; if all above it is a title, set skip_rows: 1"},
 		{"id,name,amount,NAME\n", `two columns are named "NAME"`},

@@ -23,6 +23,10 @@ func blame(path, place, format string, args ...any) error {
 	return badData(show(path) + place + ": " + fmt.Sprintf(format, args...))
 }
 
+func changed(path string) error {
+	return blame(path, "", "changed while it was read; load it once it is complete")
+}
+
 func line(n int) string { return "line " + strconv.Itoa(n) }
 
 // misfit is a value that does not fit its type, on its way to the reader that knows where it is.

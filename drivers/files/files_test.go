@@ -162,6 +162,16 @@ func TestRowsStopsAndRestarts(t *testing.T) {
 	}
 }
 
+func TestFileStillBeingWritten(t *testing.T) {
+	dir := t.TempDir()
+	for name, content := range map[string]string{"a.csv": "id\n1\n", "a.jsonl": `{"id":1}` + "\n"} {
+		s, err := Open(t.Context(), Spec{Pattern: write(t, dir, name, content)})
+		require.NoError(t, err)
+		write(t, dir, name, content+content)
+		refused(t, s.Rows(t.Context())(func(drivers.Row) error { return nil }), "changed while it was read")
+	}
+}
+
 func TestPropose(t *testing.T) {
 	for _, c := range []struct{ content, types, key string }{
 		{"name,customer_id,ref,zip,price,born,seen,at,ok,flag,none\n" +

@@ -19,6 +19,8 @@ type jsonTable struct {
 	path string
 	spec Spec
 	cols []plans.Column
+	// valid spares later passes the check of syntax.
+	valid bool
 }
 
 // openJSON reads the whole file, since any line may bring a new key.
@@ -42,6 +44,7 @@ func openJSON(ctx context.Context, path string, spec Spec) (table, error) {
 	if err == nil && len(t.cols) == 0 {
 		err = blame(path, "", "holds no JSON object with a key")
 	}
+	t.valid = true
 	return t, err
 }
 
@@ -71,7 +74,7 @@ func (t *jsonTable) objects(ctx context.Context, each func(object gjson.Result, 
 			continue
 		case raw[0] != '{':
 			return blame(t.path, line(at), "%s is not a JSON object; JSON Lines has one on each line, with no array around them", quote(string(raw)))
-		case !json.Valid(raw):
+		case !t.valid && !json.Valid(raw):
 			return blame(t.path, line(at), "%s is not valid JSON (%v); the file is cut off, or an object is not on a line of its own",
 				quote(string(raw)), json.Unmarshal(raw, new(json.RawMessage)))
 		}
@@ -98,7 +101,7 @@ func (t *jsonTable) scan(ctx context.Context, want []plans.Column, emit func(dri
 			i, ok := places[key.Str]
 			if !ok {
 				if index(t.cols, key.Str) < 0 {
-					return blame(t.path, line(at), "has a new key %s; the file changed while it was read", quote(key.Str))
+					return changed(t.path)
 				}
 				i = index(want, key.Str)
 				places[strings.Clone(key.Str)] = i

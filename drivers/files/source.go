@@ -43,6 +43,7 @@ type Source struct {
 	spec   Spec
 	dates  []string
 	paths  []string
+	infos  []os.FileInfo
 	tables []table
 	cols   []plans.Column
 }
@@ -67,7 +68,12 @@ func Open(ctx context.Context, spec Spec) (*Source, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		t, err := openTable(ctx, path, spec)
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		s.infos = append(s.infos, info)
+		t, err := openTable(ctx, path, info, spec)
 		if err != nil {
 			return nil, err
 		}
@@ -96,6 +102,10 @@ func (s *Source) Rows(ctx context.Context) drivers.Rows {
 		for i, t := range s.tables {
 			if err := s.stream(ctx, s.paths[i], t, emit); err != nil {
 				return err
+			}
+			// A file that is still being written can end at a row's end and look complete.
+			if now, err := os.Stat(s.paths[i]); err == nil && (now.Size() != s.infos[i].Size() || !now.ModTime().Equal(s.infos[i].ModTime())) {
+				return changed(s.paths[i])
 			}
 		}
 		return nil
@@ -155,7 +165,7 @@ func locate(ctx context.Context, t table, col plans.Column, value, path string) 
 		return nil
 	})
 	if err == nil {
-		return blame(path, "", "changed while it was read")
+		return changed(path)
 	}
 	return err
 }
@@ -219,11 +229,12 @@ var formats = map[string]string{
 	".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".parquet": "parquet", ".pq": "parquet",
 }
 
-func openTable(ctx context.Context, path string, spec Spec) (table, error) {
+func openTable(ctx context.Context, path string, info os.FileInfo, spec Spec) (table, error) {
 	// A pipe would lose its first rows to the reading of the header.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file; save the data to one first", show(path))
-	} else if err == nil && info.Size() == 0 {
+	}
+	if info.Size() == 0 {
 		return nil, blame(path, "", "is empty (0 bytes); it may not have been written yet")
 	}
 	format := strings.ToLower(spec.Format)

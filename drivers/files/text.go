@@ -22,9 +22,16 @@ const (
 	MaxColumns = 4096
 )
 
-const bufferSize = 256 << 10
+const (
+	bufferSize = 256 << 10
+	// maxDelimiters bounds a CSV row's fields, each of which costs the parser some forty bytes.
+	maxDelimiters = 1_000_000
+)
 
-var errTooLong = errors.New("record too long")
+var (
+	errTooLong = errors.New("record too long")
+	errTooWide = errors.New("record too wide")
+)
 
 // text is a file as UTF-8, without a byte-order mark.
 type text struct {
@@ -36,6 +43,9 @@ type text struct {
 	// Reading fails once the offset passes stop, which bounds the memory for one record.
 	offset, stop int64
 	last         byte
+	// delimiters counts those read for the current record, if delimiter is set.
+	delimiter  []byte
+	delimiters int
 }
 
 func openText(path, encoding string) (*text, error) {
@@ -82,6 +92,9 @@ func (t *text) read(p []byte) (int, error) {
 	if t.offset > t.stop {
 		return 0, errTooLong
 	}
+	if t.delimiters > maxDelimiters {
+		return 0, errTooWide
+	}
 	n, err := t.source.Read(p)
 	if n == 0 {
 		return 0, err
@@ -98,12 +111,15 @@ func (t *text) read(p []byte) (int, error) {
 			p[i] = '\n'
 		}
 	}
+	if t.delimiter != nil {
+		t.delimiters += bytes.Count(p[:n], t.delimiter)
+	}
 	t.offset, t.last = t.offset+int64(n), p[n-1]
 	return n, err
 }
 
-// nextRecord renews the allowance of bytes.
-func (t *text) nextRecord() { t.stop = t.offset + MaxRecord }
+// nextRecord renews the allowance of bytes and delimiters.
+func (t *text) nextRecord() { t.stop, t.delimiters = t.offset+MaxRecord, 0 }
 
 func (t *text) close() { _ = t.file.Close() }
 
@@ -115,6 +131,8 @@ func (t *text) explain(err error, at int) error {
 		return err
 	case errors.Is(err, errTooLong):
 		return blame(path, line(at), "the record is longer than the limit of %d MiB; look for a quote that is never closed", MaxRecord>>20)
+	case errors.Is(err, errTooWide):
+		return blame(path, line(at), "the row is past the limit of a million delimiters; look for a quote that is never closed")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return blame(path, "", "the gzip data is cut off; fetch the file again")
 	default:
