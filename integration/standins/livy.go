@@ -1,0 +1,154 @@
+//go:build platforms
+
+package standins
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	_ "github.com/databricks/databricks-sql-go" // the way to Spark
+)
+
+const (
+	livyToken = "secret"
+	livyPath  = "/v1/workspaces/W/lakehouses/L/livyapi/versions/2023-12-01/sessions"
+	// Livy's default, kept whatever a session asks for: the worst that a client can meet.
+	livyRows = 1000
+)
+
+type object = map[string]any
+
+// livyServer speaks the part of Fabric's Livy API that ddrun uses.
+type livyServer struct {
+	spark *sql.DB
+	next  atomic.Int64
+	// Both are by URL path.
+	sessions, statements sync.Map
+}
+
+type livyStatement struct {
+	cancel context.CancelFunc
+	done   chan struct{}
+	reply  object
+}
+
+func newLivy(spark *sql.DB) http.Handler {
+	spark.SetMaxIdleConns(0)
+	l, mux := &livyServer{spark: spark}, http.NewServeMux()
+	route := func(method, path string, handle func(*http.Request) any) {
+		mux.HandleFunc(method+" "+livyPath+path, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") != "Bearer "+livyToken {
+				http.Error(w, "Unauthorized", http.StatusUnauthorized)
+			} else if reply := handle(r); reply == nil {
+				http.NotFound(w, r)
+			} else {
+				_ = json.NewEncoder(w).Encode(reply)
+			}
+		})
+	}
+	route("POST", "", l.create)
+	route("GET", "/{session}", l.state)
+	route("DELETE", "/{session}", l.delete)
+	route("POST", "/{session}/statements", l.submit)
+	route("GET", "/{session}/statements/{id}", l.result)
+	route("POST", "/{session}/statements/{id}/cancel", l.cancel)
+	return mux
+}
+
+func (l *livyServer) create(r *http.Request) any {
+	conn, err := l.spark.Conn(r.Context())
+	if err != nil {
+		return nil
+	}
+	id := "session-" + strconv.FormatInt(l.next.Add(1), 10)
+	l.sessions.Store(r.URL.Path+"/"+id, conn)
+	return object{"id": id, "state": "not_started"}
+}
+
+func (l *livyServer) state(r *http.Request) any {
+	if _, ok := l.sessions.Load(r.URL.Path); !ok {
+		return nil
+	}
+	return object{"state": "idle", "livyInfo": object{"currentState": "idle"}}
+}
+
+func (l *livyServer) delete(r *http.Request) any {
+	conn, ok := l.sessions.LoadAndDelete(r.URL.Path)
+	if !ok {
+		return nil
+	}
+	_ = conn.(*sql.Conn).Close()
+	return object{"msg": "deleted"}
+}
+
+func (l *livyServer) submit(r *http.Request) any {
+	var request struct{ Code, Kind string }
+	conn, ok := l.sessions.Load(strings.TrimSuffix(r.URL.Path, "/statements"))
+	if !ok || json.NewDecoder(r.Body).Decode(&request) != nil || request.Kind != "sql" {
+		return nil
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	id, s := l.next.Add(1), &livyStatement{cancel: cancel, done: make(chan struct{})}
+	l.statements.Store(r.URL.Path+"/"+strconv.FormatInt(id, 10), s)
+	go func() {
+		defer close(s.done)
+		rows, err := firstRows(ctx, conn.(*sql.Conn), request.Code)
+		output := object{"status": "ok", "data": object{"application/json": object{"data": rows}}}
+		if err != nil {
+			output = object{"status": "error", "ename": "Error", "evalue": err.Error()}
+		}
+		s.reply = object{"id": id, "state": "available", "output": output}
+	}()
+	return object{"id": id, "state": "waiting", "output": nil}
+}
+
+func (l *livyServer) result(r *http.Request) any {
+	s, ok := l.statements.Load(r.URL.Path)
+	if !ok {
+		return nil
+	}
+	select { // a short wait spares the tests the client's pauses
+	case <-s.(*livyStatement).done:
+		return s.(*livyStatement).reply
+	case <-time.After(time.Second):
+		return object{"state": "running", "output": nil}
+	}
+}
+
+func (l *livyServer) cancel(r *http.Request) any {
+	s, ok := l.statements.Load(strings.TrimSuffix(r.URL.Path, "/cancel"))
+	if !ok {
+		return nil
+	}
+	s.(*livyStatement).cancel()
+	return object{"msg": "canceled"}
+}
+
+func firstRows(ctx context.Context, conn *sql.Conn, statement string) ([][]any, error) {
+	rows, err := conn.QueryContext(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	names, err := rows.Columns()
+	data := [][]any{}
+	for err == nil && len(data) < livyRows && rows.Next() {
+		row := make([]any, len(names))
+		for i := range row {
+			row[i] = new(any)
+		}
+		err = rows.Scan(row...)
+		data = append(data, row)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return data, rows.Err()
+}
