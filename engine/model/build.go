@@ -33,7 +33,7 @@ func (d *declaration) fail(at *node, format string, args ...any) {
 func (b *builder) declare(entities *node) {
 	for _, n := range entities.all() {
 		id := unquote(n.key)
-		d := &declaration{b: b, n: n, Entity: &Entity{Name: id.Text, Where: n.position.String(), Table: id}}
+		d := &declaration{b: b, n: n, Entity: &Entity{Name: id.Text, Where: fmt.Sprint(n.position), Table: id}}
 		if other := b.byName[fold(d.Name)]; other != nil {
 			d.fail(nil, "the name is taken by the entity at %s; rename one", other.Where)
 			continue

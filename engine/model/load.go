@@ -93,7 +93,7 @@ func readFile(path string) (text []byte, err error) {
 func (b *builder) include(main string, patterns *node) {
 	seen := map[string]bool{filepath.Join(b.project.Dir, filepath.Base(main)): true}
 	for _, n := range patterns.all() {
-		matches, err := filepath.Glob(b.absolutePattern(n.text))
+		matches, err := filepath.Glob(absolute(globMarks.Replace(b.project.Dir), n.text))
 		switch {
 		case err != nil || strings.Contains(n.text, "**"):
 			b.fail(n.position, "include %s is not a valid pattern; use *, ? and [a-z], each within one folder's name", show(n.typed))
@@ -124,12 +124,12 @@ func (b *builder) include(main string, patterns *node) {
 	}
 }
 
+// globMarks keeps the name of the project's folder from being read as a pattern.
 var globMarks = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
-// absolutePattern anchors a pattern at the project's folder, whose own name is not a pattern.
-func (b *builder) absolutePattern(pattern string) string {
-	if filepath.IsAbs(pattern) {
-		return filepath.Clean(pattern)
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	return filepath.Join(globMarks.Replace(b.project.Dir), pattern)
+	return filepath.Join(dir, path)
 }

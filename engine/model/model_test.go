@@ -299,8 +299,7 @@ func TestInclude(t *testing.T) {
 	}
 	equal(t, namesOf(p.Entities), []string{"m", "a", "b"})
 	equal(t, p.Entities[2].KeepUndo, 2)
-	matches, _ := filepath.Glob(p.Entities[2].Sources[0].File.Pattern)
-	equal(t, matches, []string{filepath.Join(dir, "more/b.yaml")})
+	equal(t, p.Entities[2].Sources[0].File.Pattern, filepath.Join(dir, "more/b.yaml"))
 
 	write("more/c.yaml", "schema: x\nentities:\n  M: {source: s, key: k}")
 	t.Chdir(dir)

@@ -11,18 +11,21 @@ func objectID(schema Ident, name string) [2]string { return [2]string{fold(schem
 func (e *Entity) suffixes() []string {
 	det := e.Detection
 	history := e.Kind == Store || e.Kind == Satellite
-	deletes := det.Method != None || len(e.Sources) > 0 && e.Sources[0].Entity != nil
+	detects, records := det.Method != None, det.Store
+	if len(e.Sources) > 0 && e.Sources[0].Entity != nil {
+		records = e.Sources[0].Entity.Detection.Vault
+	}
 	suffixes := []string{"", JournalTable}
 	for _, object := range []struct {
 		suffix string
 		used   bool
 	}{
 		{CurrentView, history},
-		{LatestView, history && deletes},
-		{DetectionTable, deletes},
+		{LatestView, history && records},
+		{DetectionTable, detects},
 		{HeldTable, det.Method == FullSet && det.List != nil},
 		{EarlyTable, det.RememberEarly},
-		{GoneTable, det.Vault && !det.Store},
+		{GoneTable, detects && !records},
 		{DeliveredTable, e.VersionsBy != ""},
 		{ResultView, e.Tracking.ResultView},
 		{LoadTimesTable, e.Tracking.ChangesOnly},

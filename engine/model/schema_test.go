@@ -40,7 +40,7 @@ func TestSchemaAgreesWithTheModel(t *testing.T) {
 	texts := []string{
 		sample, "entities:", "database: ${URL}\nnaming: {rowhash: h}\nplaceholders: {date: null, int: -1}",
 		vault("kind: Tracking_Satellite, parent: l, embryo: yes, sources: [a, {table: t, hubs: {item: [x, y]}}]"),
-		store("delete_detection: {method: fullset, apply_to: []}", "guard: {max_deleted: 10%, min_rows: 5}", "table_options: x"),
+		store("delete_detection: {method: FULLset, apply_to: []}", "guard: {max_deleted: 10%, min_rows: 5}", "table_options: x"),
 		store("history: ${H:-scd1}", "keep_undo: ${N:-3}", "table: 2025"), sourced("{file: f, delimiter: ';', types: {a: date}}"),
 		"entites: {}", store("history: scd3"), store("keep_undo: -1"), store("delete_detection: FullSet"), store("nullable_key: 2"),
 		store("guard: {max_deleted: 200%}"), sourced("{tabel: t}"), sourced("[a]"), "entities: {e: {source: s, key: []}}",

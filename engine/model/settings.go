@@ -47,7 +47,7 @@ var (
 		mapOf(`{order_by: "updated_at desc"}`, setting("order_by", sqlShape, "The first row in this order wins.")).named("deduplicate"),
 		"Picks one of the source rows that share a key.", Store, Satellite, Tracking)
 	systemSetting = setting("source_system", textOf("text").deferred().orNothing(),
-		"The value of bg_sourcesystem.", Hub, Link, Satellite, Tracking)
+		"The value of bg_sourcesystem.", Hub, Link, Tracking)
 	hubsSetting = setting("hubs", &shape{want: "a map such as {customer: {hub: customer_hub, key: customer_id}}", def: "hubs", values: &shape{
 		want: "a map such as {hub: customer_hub, key: customer_id}", jsonType: "string", name: true, items: nameShape,
 		fields: []field{
@@ -87,6 +87,8 @@ var (
 			setting("entity", nameShape, "The store entity whose rows and deletes a satellite takes."),
 			hubsSetting, deduplicateSetting, systemSetting,
 		})}
+	elementShape = &shape{want: sourceShape.want, jsonType: "string", lazy: true,
+		fields: slices.Concat(sourceShape.fields, []field{setting("source", sourceShape, "The source, with its settings beside it.")})}
 	listShape = &shape{want: sourceShape.want, jsonType: "string", lazy: true, def: "list",
 		fields: slices.Concat(placeFields, []field{
 			setting("latest_by", nameShape, "Only each key's latest event by this column counts."),
@@ -114,7 +116,7 @@ var (
 	entityShape = mapOf("{source: stage.customer, key: customer_id}",
 		setting("kind", enum(Store, Hub, Link, Satellite, Tracking), "Default: store."),
 		setting("source", sourceShape, "Where the rows come from."),
-		setting("sources", &shape{want: "a list of sources", items: sourceShape}, "Several sources; a row appears if any delivers it.", Tracking),
+		setting("sources", &shape{want: "a list of sources", items: elementShape}, "Several sources; a row appears if any delivers it.", Tracking),
 		setting("key", namesShape, "The key columns; on a satellite, the source columns that carry its parent's key.", Store, Hub, Satellite, Tracking),
 		setting("nullable_key", boolShape, "Lets NULL match NULL in the key.", Store),
 		setting("schema", nameShape, "Default: the project's schema."),

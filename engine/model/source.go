@@ -31,6 +31,7 @@ func (d *declaration) sources(parent *declaration, key []string) {
 		d.Sources, d.sourceErr = []Source{s}, parent.sourceErr
 	}
 	for _, n := range nodes {
+		d.flatten(n)
 		for _, f := range []field{hubsSetting, deduplicateSetting, systemSetting} {
 			if !slices.Contains(f.kinds, d.Kind) {
 				d.unused(n, "by a "+string(d.Kind), f.key)
@@ -51,6 +52,24 @@ func (d *declaration) sources(parent *declaration, key []string) {
 	}
 }
 
+// flatten rewrites an element of `sources` that is spelled {source: S, key: K} as one source map.
+func (d *declaration) flatten(n *node) {
+	inner := n.get("source")
+	if inner == nil {
+		return
+	}
+	n.drop(inner)
+	kids := inner.kids
+	if !inner.is(mapping) {
+		table := *inner
+		table.key, kids = "table", []*node{&table}
+	}
+	for _, kid := range kids {
+		d.unused(n, "beside a source that has its own", kid.key)
+		n.kids = append(n.kids, kid)
+	}
+}
+
 // sameNames holds for the same columns in any order. Those match by name, not by position.
 func sameNames(a, b []string) bool {
 	return !slices.ContainsFunc(a, func(name string) bool { return !containsFold(b, name) })
@@ -66,7 +85,9 @@ func (d *declaration) refine(s *Source, n *node) {
 		s.OrderBy = dedup.get("order_by").str()
 	}
 	if system := n.get("source_system"); system != nil {
-		s.System = system.str()
+		if s.System = system.str(); len(s.System) > maxNameLength {
+			d.fail(system, "source_system is longer than the %d bytes of its column; shorten it", maxNameLength)
+		}
 	}
 	if d.Parent != nil {
 		s.Key = d.mapKey(s.Key, n)
@@ -176,7 +197,7 @@ func (d *declaration) file(n *node) *File {
 		d.unused(n, "with format: jsonl", "delimiter", "skip_rows")
 	}
 	f := &File{
-		Pattern:    d.b.absolutePattern(n.get("file").text),
+		Pattern:    absolute(d.b.project.Dir, n.get("file").text),
 		Format:     n.get("format").str(),
 		Delimiter:  n.get("delimiter").str(),
 		Encoding:   n.get("encoding").str(),

@@ -2,6 +2,7 @@ package model
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml/token"
@@ -9,11 +10,20 @@ import (
 
 const backslashProblem = "a backslash in double quotes starts an escape; put the value in single quotes"
 
+var doubleQuoted = regexp.MustCompile(`"([^"\\]|\\.)*"`)
+
 var badEscape = regexp.MustCompile(`\\(x[[:xdigit:]]?|u[[:xdigit:]]{0,3}|U[[:xdigit:]]{0,7})[^[:xdigit:]]`)
 
 // readable refuses what the YAML library would misread without a word: it drops a tab inside a
 // value, takes any characters for the digits of an escape, and stops at an empty document.
-func (b *builder) readable(file string, tokens token.Tokens) bool {
+func (b *builder) readable(file, text string, tokens token.Tokens) bool {
+	// A token's own text leaves out the digits of an escape, so those are judged by line.
+	suspect := map[int]bool{}
+	for i, line := range strings.Split(text, "\n") {
+		if strings.Contains(line, `\`) {
+			suspect[i+1] = slices.ContainsFunc(doubleQuoted.FindAllString(strings.ReplaceAll(line, `\\`, ""), -1), badEscape.MatchString)
+		}
+	}
 	var previous token.Type
 	for _, t := range tokens {
 		at, origin := position{file, t.Position.Line}, strings.TrimSpace(t.Origin)
@@ -22,7 +32,7 @@ func (b *builder) readable(file string, tokens token.Tokens) bool {
 		switch {
 		case (plain || quoted) && innerTab.MatchString(origin):
 			b.fail(at, `a value holds a tab; use a space, "\t" in double quotes, or a | block`)
-		case quoted && badEscape.MatchString(strings.ReplaceAll(origin, `\\`, "")):
+		case quoted && suspect[at.line]:
 			b.fail(at, backslashProblem)
 		case t.Type == token.DocumentHeaderType && previous == token.DocumentHeaderType:
 			b.fail(at, "a second YAML document starts here; remove this ---")

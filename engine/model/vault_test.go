@@ -77,6 +77,10 @@ func TestTrackingSatellite(t *testing.T) {
 	})
 	equal(t, e.Tracking, TrackingOptions{PersistValidity: new(true), Embryo: true, ForeignKey: "none"})
 
+	nested := last(t, vault(`kind: tracking_satellite, parent: c, sources: [{source: a, source_system: any},
+      {source: {query: q, source_system: crm}, key: x, deduplicate: {order_by: at}}]`))
+	equal(t, nested.Sources, e.Sources)
+
 	e = last(t, vault("kind: hub, source: s, key: k, load: incremental")+"  t: {kind: tracking_satellite, parent: e, delete_detection: {method: None}}")
 	equal(t, e.Incremental, true)
 }

@@ -27,7 +27,7 @@ func (b *builder) readYAML(file string, raw []byte) *node {
 		return nil
 	}
 	tokens := lexer.Tokenize(text)
-	if !b.withinLimits(file, tokens) || !b.readable(file, tokens) {
+	if !b.withinLimits(file, tokens) || !b.readable(file, text, tokens) {
 		return nil
 	}
 	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
@@ -104,6 +104,8 @@ func (b *builder) syntaxError(file, text string, err error) {
 	switch line := lines[at.line-1]; {
 	case tabIndent.MatchString(line):
 		b.fail(at, "this line is indented with a tab, which YAML forbids; indent with spaces")
+	case strings.Contains(line, "\u00a0"):
+		b.fail(at, "invalid YAML: this line holds a no-break space; replace it with a plain one")
 	case strings.Contains(cause, "escape"):
 		b.fail(at, backslashProblem)
 	case quotedParts.MatchString(line):

@@ -47,6 +47,11 @@ func TestScalarsStayAsTyped(t *testing.T) {
 	equal(t, e.Key, []string{"2025", "1e3", "0x1F", ".inf", "True", "1_000", "2025-01-01", "1.50", "null", "08"})
 }
 
+func TestEscapes(t *testing.T) {
+	f := last(t, sourced(`{file: '/a\users', delimiter: "\u00a6", date_format: "\\u"}`)).Sources[0].File
+	equal(t, []string{f.Pattern, f.Delimiter, f.DateFormat}, []string{`/a\users`, "¦", `\u`})
+}
+
 func TestAnchorsAndMergeKeys(t *testing.T) {
 	e := last(t, `entities:
   a: &a {source: one, key: &k [x, y], keep_undo: 1}
@@ -66,6 +71,7 @@ func TestRejectedYAML(t *testing.T) {
 		{sourced(`{file: "c:\users.csv"}`), 4, "put the value in single quotes"},
 		{sourced(`{file: "c:\data.csv"}`), 4, "a backslash in double quotes"},
 		{"entities:\n\u00a0\u00a0e: {}", 2, "no-break spaces"},
+		{"keep_undo: 1\nschema:\u00a0a\nentities:", 2, "holds a no-break space"},
 		{"schema: a\n# gr\xf6\xdfe", 2, "not UTF-8"},
 		{"s\x00c\x00", 1, "NUL"},
 		{"schema: a\n---\nschema: b", 3, "second YAML document"},
