@@ -104,6 +104,7 @@ func canonical(text string, kind plans.Kind) string {
 	return text
 }
 
+// hashKey follows the documented form, for parts with no backslash, bar or NULL.
 func hashKey(algorithm string, parts []string) string {
 	form := []byte(strings.Join(parts, "|"))
 	if algorithm == "md5" {

@@ -58,15 +58,15 @@ type Command struct {
 	Verify string `yaml:"verify,omitempty"`
 	Adopt  string `yaml:"adopt,omitempty"`
 	// At is --load-time, or undo's --to.
-	At           string   `yaml:"at,omitempty"`
-	RunID        string   `yaml:"run_id,omitempty"`
-	DryRun       bool     `yaml:"dry_run,omitempty"`
-	AllowDeletes bool     `yaml:"allow_deletes,omitempty"`
-	Slices       []string `yaml:"slices,omitempty"`
-	Source       string   `yaml:"source,omitempty"`
-	Key          []string `yaml:"key,omitempty"`
-	From         string   `yaml:"from,omitempty"`
-	Format       string   `yaml:"format,omitempty"`
+	At           string              `yaml:"at,omitempty"`
+	RunID        string              `yaml:"run_id,omitempty"`
+	DryRun       bool                `yaml:"dry_run,omitempty"`
+	AllowDeletes bool                `yaml:"allow_deletes,omitempty"`
+	Slices       []map[string]string `yaml:"slices,omitempty"`
+	Source       string              `yaml:"source,omitempty"`
+	Key          []string            `yaml:"key,omitempty"`
+	From         string              `yaml:"from,omitempty"`
+	Format       string              `yaml:"format,omitempty"`
 }
 
 // Expect is what must hold after a command. A key of Rows or Columns may list several objects,
@@ -106,4 +106,10 @@ func Scenarios() ([]Scenario, error) {
 		all = append(all, topic...)
 	}
 	return all, nil
+}
+
+// ParseStep reads one step from YAML.
+func ParseStep(text string) (step Step, err error) {
+	err = yaml.UnmarshalWithOptions([]byte(text), &step, yaml.Strict())
+	return step, err
 }

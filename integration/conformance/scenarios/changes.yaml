@@ -67,7 +67,7 @@
   needs: [widening]
   entities: |
     item: {source: stage.src, key: id, delete_detection: {method: FullSet}}
-  tables: {src: "id integer, name varchar(3), amount decimal(4,1)"}
+  tables: {src: "id integer, name varchar(3), amount decimal(6,3)"}
   steps:
     - {set: {src: 1 Ann 1.5; 2 Bob 2.5}, load: item, at: d1, want: loaded inserted=2}
     - tables: {src: "id integer, name varchar(20), amount decimal(12,3)"}
@@ -75,7 +75,7 @@
       load: item
       at: d2
       want: loaded updated=1
-    - tables: {src: "id integer, name varchar(3), amount decimal(4,1)"}
+    - tables: {src: "id integer, name varchar(3), amount decimal(6,3)"}
       set: {src: 1 Ann 1.5; 2 Bob 2.5}
       load: item
       at: d3

@@ -114,7 +114,7 @@
     - {set: {src: ""}, load: budget, at: d4, want: unchanged}
     - load: budget
       at: d5
-      slices: [yr=2024]
+      slices: [{yr: "2024"}]
       want: loaded deleted=20
       rows: {budget_current: id yr; 1 2025; 2 2026; 4 2026; 5 0}
 

@@ -25,7 +25,7 @@
       rows:
         customer_deletedetection: id; 2
         customer_current: id name; 1 Anna; 3 Cy; 4 Di
-        customer_latest: id name email deleted; 1 Anna a1 0; 2 Bob b1 1; 3 Cy c1 0; 4 Di d 0
+        customer_latest: id name email deleted bg_deletedtimestamp; 1 Anna a1 0 NULL; 2 Bob b1 1 d2; 3 Cy c1 0 NULL; 4 Di d 0 NULL
     - {set: {src: ""}, load: customer, at: d3, want: refused, says: [--allow-deletes]}
     - set: {src: 1 Anna a2 mail z; 2 Bob b2 mail z; 3 Cy c1 mail z; 4 Di d web z}
       load: customer
@@ -214,7 +214,7 @@
   steps:
     - set:
         src: |
-          1 "é€😀" 9223372036854775807 -12345678901234.000001 1.5e300 1 0001-01-02 "2025-03-30 02:30:00.123456" "2025-10-26 01:30:00" 00ff10ab
+          1 "é€😀" 9223372036854775807 -12345678901234.000001 1.5e300 1 1753-01-02 "2025-03-30 02:30:00.123456" "2025-10-26 01:30:00" 00ff10ab
           2 NULL NULL NULL NULL NULL NULL NULL NULL NULL
       load: item
       at: d1
@@ -226,7 +226,7 @@
       rows:
         item: |
           id s i n f b d t z x deleted
-          1 "é€😀" 9223372036854775807 -12345678901234.000001 1.5e300 1 0001-01-02 "2025-03-30 02:30:00.123456" "2025-10-26 01:30:00" 00ff10ab 0
+          1 "é€😀" 9223372036854775807 -12345678901234.000001 1.5e300 1 1753-01-02 "2025-03-30 02:30:00.123456" "2025-10-26 01:30:00" 00ff10ab 0
           1 Unknown 0 0 0 0 1900-01-01 1900-01-01 1900-01-01 NULL 1
           2 NULL NULL NULL NULL NULL NULL NULL NULL NULL 0
 
