@@ -53,6 +53,8 @@ type Dialect struct {
 	// Now is the clock as a UTC timestamp without zone, and SecondsAgo a time before it.
 	Now        string
 	SecondsAgo func(seconds int) string
+	// ToUTC reads a timestamp without zone as local time in an IANA zone (a literal). It may be nil.
+	ToUTC func(x, zone string) string
 
 	// Types.
 
@@ -99,6 +101,9 @@ type Dialect struct {
 	// "" where SQL cannot tell. User is the name to grant to, as text.
 	Allowed func(d *Dialect, privilege string, on Name) string
 	User    string
+	// SchemaPrivilege and ScratchPrivilege are what it takes to use a schema's objects and to make
+	// scratch tables in the database, where those are privileges of their own.
+	SchemaPrivilege, ScratchPrivilege string
 
 	// Statements. An empty result means that the platform has no such thing.
 

@@ -18,6 +18,7 @@ func postgres() *Dialect {
 	d.Session = []string{postgresSession}
 	d.Now = "(clock_timestamp() AT TIME ZONE 'UTC')"
 	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("(%s - INTERVAL '%d seconds')", d.Now, seconds) }
+	d.ToUTC = format2("((%s AT TIME ZONE %s) AT TIME ZONE 'UTC')")
 
 	d.ReadType = reader(map[string]plans.Type{
 		"bytea": {Kind: plans.Binary}, "jsonb": {Kind: plans.JSON}, "citext": {Kind: plans.Text},
@@ -49,6 +50,7 @@ func postgres() *Dialect {
 	}
 
 	d.Catalog, d.Describe, d.Allowed, d.User = postgresCatalog, postgresDescribe, postgresAllowed, "CAST(current_user AS text)"
+	d.SchemaPrivilege, d.ScratchPrivilege = "USAGE", "TEMPORARY"
 	d.FreeViews, d.CreateIndex = postgresFreeViews, postgresIndex
 	d.Constrain = func(c Constraint) (string, []string) {
 		add := fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s ", c.Table, c.Name)

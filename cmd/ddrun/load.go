@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ddrun/ddrun/engine"
+)
+
+// loadFlags are those that shape a load's plan.
+type loadFlags struct {
+	engine.LoadOptions
+	slices []string
+}
+
+func (f *loadFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Var(timeFlag{&f.Time}, "load-time", "the load's time, RFC 3339 or a date (default: the database's clock)")
+	flags.StringVar(&f.RunID, "run-id", "", "the scheduler's run `id`; an entity that has committed it is not loaded again")
+	flags.BoolVar(&f.DryRun, "dry-run", false, "count and judge, and leave nothing behind")
+	flags.BoolVar(&f.AllowDeletes, "allow-deletes", false, "lift the empty rule, the share rule and max_deleted for this run")
+	flags.BoolVar(&f.NoDDL, "no-ddl", false, "refuse rather than create or alter anything lasting")
+	flags.StringArrayVar(&f.slices, "slice", nil, "add a slice to a PartialSet load, as `col=value,col=value`; repeatable")
+	flags.StringVar(&f.Source, "source", "", "read this `file` or pattern instead of the entity's own")
+}
+
+func (f *loadFlags) options(entities int) (options engine.LoadOptions, err error) {
+	if options = f.LoadOptions; entities != 1 && (f.Source != "" || len(f.slices) > 0) {
+		return options, usage("--source and --slice need exactly one entity")
+	}
+	for _, text := range f.slices {
+		pairs, err := fields("--slice", text)
+		if err != nil {
+			return options, err
+		}
+		slice := map[string]string{}
+		for _, pair := range pairs {
+			name, value, ok := strings.Cut(pair, "=")
+			if _, repeated := slice[strings.TrimSpace(name)]; !ok || repeated {
+				return options, usage("--slice takes column=value once for each slice column, separated by commas")
+			}
+			slice[strings.TrimSpace(name)] = value
+		}
+		options.Slices = append(options.Slices, slice)
+	}
+	if f.Source != "" {
+		options.Source, err = filepath.Abs(f.Source)
+	}
+	return options, err
+}
+
+func (a *app) load() *cobra.Command {
+	var s selection
+	var flags loadFlags
+	cmd := a.command("load", "Load entities: detect deletes and record what changed", func(ctx context.Context) error {
+		if flags.Parallel < 1 {
+			return usage("--parallel must be at least 1")
+		}
+		e, entities, err := a.open(&s, access(!flags.DryRun))
+		if err != nil {
+			return err
+		}
+		options, err := flags.options(len(entities))
+		if err == nil {
+			e.Load(ctx, entities, options, a.report)
+		}
+		return err
+	})
+	a.entitiesFlags(cmd, &s)
+	cmd.MarkFlagsOneRequired("entity", "all")
+	flags.register(cmd)
+	cmd.Flags().IntVar(&flags.Parallel, "parallel", 1, "how many entities load at once")
+	return cmd
+}

@@ -1,0 +1,111 @@
+// Package duckdb embeds DuckDB.
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/ddrun/ddrun/drivers"
+)
+
+// Database is one DuckDB file, which is opened, and so locked, by the first Connect.
+type Database struct {
+	path    string
+	options url.Values
+	mutex   sync.Mutex
+	pool    *sql.DB
+	// peek is set by OnlyLook.
+	peek bool
+}
+
+// Open reads duckdb:PATH, with DuckDB's settings after a "?".
+func Open(raw string) (drivers.Database, error) {
+	_, rest, _ := strings.Cut(raw, ":")
+	path, query, _ := strings.Cut(strings.TrimPrefix(rest, "//"), "?")
+	options, err := url.ParseQuery(query)
+	if err != nil || path == "" {
+		return nil, errors.New("a DuckDB URL looks like duckdb:warehouse.duckdb?memory_limit=4GB")
+	}
+	if !options.Has("autoinstall_known_extensions") {
+		options.Set("autoinstall_known_extensions", "false")
+	}
+	return &Database{path: path, options: options}, nil
+}
+
+// OnlyLook promises that nothing lasting will be written. A missing file then stays missing, and an
+// existing one can be shared with other readers.
+func (db *Database) OnlyLook() { db.peek = true }
+
+// Connect starts a session.
+func (db *Database) Connect(ctx context.Context) (drivers.Conn, error) {
+	db.mutex.Lock()
+	defer db.mutex.Unlock()
+	if db.pool == nil {
+		path := db.path
+		if _, err := os.Stat(path); db.peek && errors.Is(err, os.ErrNotExist) {
+			path = ""
+		} else if db.peek && !db.options.Has("access_mode") {
+			db.options.Set("access_mode", "read_only")
+		}
+		connector, err := duckdb.NewConnector(path+"?"+db.options.Encode(), nil)
+		if err != nil {
+			return nil, err
+		}
+		db.pool = sql.OpenDB(connector)
+	}
+	pinned, err := drivers.Pin(ctx, db.pool)
+	if err != nil {
+		return nil, err
+	}
+	return conn{pinned}, nil
+}
+
+// Close writes the file out and unlocks it.
+func (db *Database) Close() error {
+	if db.pool == nil {
+		return nil
+	}
+	return db.pool.Close()
+}
+
+// Classify sorts an error.
+func (*Database) Classify(err error) drivers.Fault {
+	var own *duckdb.Error
+	switch {
+	case strings.Contains(err.Error(), "Could not set lock on file"), strings.Contains(err.Error(), "File is already open in"):
+		return drivers.Fault{Class: drivers.Busy}
+	case errors.As(err, &own) && own.Type == duckdb.ErrorTypeTransaction:
+		return drivers.Fault{Class: drivers.Passing}
+	}
+	return drivers.Fault{}
+}
+
+type conn struct{ *drivers.SQLConn }
+
+func (c conn) Ingest(ctx context.Context, table string, _ []string, rows drivers.Rows) error {
+	return c.Conn.Raw(func(raw any) error {
+		appender, err := duckdb.NewAppender(raw.(driver.Conn), "temp", "main", table)
+		if err != nil {
+			return err
+		}
+		var values []driver.Value
+		err = rows(func(row drivers.Row) error {
+			values = values[:0]
+			for _, value := range row {
+				if values = append(values, nil); value.Valid {
+					values[len(values)-1] = value.String
+				}
+			}
+			return errors.Join(ctx.Err(), appender.AppendRow(values...))
+		})
+		return errors.Join(err, appender.Close())
+	})
+}

@@ -1,0 +1,192 @@
+package drivers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+// grace bounds the work that still happens after a cancellation: rolling back and cleaning up.
+const grace = 30 * time.Second
+
+// Graceful is a context for tidying up after ctx, even if that was cancelled.
+func Graceful(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), grace)
+}
+
+// Executor runs plans on one session.
+type Executor struct {
+	Conn Conn
+	// Feeds supplies the rows of ingest steps.
+	Feeds map[string]Rows
+	// Confirm fails if the lock is no longer held.
+	Confirm  func(context.Context) error
+	Progress func(step string)
+}
+
+// Findings are what a plan measured and sampled, as far as it got.
+type Findings struct {
+	Measures plans.Measures
+	Samples  map[string][][]string
+}
+
+// Refusal is a check that failed. Reason quotes no data, and Samples are the rows behind it.
+type Refusal struct {
+	Reason  string
+	Samples [][]string
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// StepError is a step that failed.
+type StepError struct {
+	Step string
+	Err  error
+	// Exposed says that history may have changed: the step was the commit, or a write outside any
+	// transaction.
+	Exposed bool
+}
+
+func (e *StepError) Error() string { return e.Step + ": " + e.Err.Error() }
+func (e *StepError) Unwrap() error { return e.Err }
+
+// Run executes the plan. An open transaction is rolled back on any error.
+func (x Executor) Run(ctx context.Context, plan plans.Plan) (Findings, error) {
+	found := Findings{Measures: plans.Measures{}, Samples: map[string][][]string{}}
+	open := false
+	defer func() {
+		tidy, cancel := Graceful(ctx)
+		defer cancel()
+		// If these fail the session is gone, which rolls back too; the next run replaces scratch tables.
+		if open {
+			_ = x.Conn.Rollback(tidy)
+		}
+		for _, statement := range plan.Cleanup {
+			_ = x.Conn.Exec(tidy, statement)
+		}
+	}()
+	transact := func(atomic bool) error {
+		if atomic == open {
+			return nil
+		}
+		if err := context.Cause(ctx); err != nil {
+			return &StepError{Step: "before the commit", Err: err}
+		}
+		if open = atomic; atomic {
+			return wrap("begin", x.Conn.Begin(ctx), false)
+		}
+		// Interrupting a commit would only make its outcome unknown.
+		return wrap("commit", x.Conn.Commit(context.WithoutCancel(ctx)), true)
+	}
+	for _, phase := range plan.Phases {
+		if err := transact(phase.Atomic); err != nil {
+			return found, err
+		}
+		for _, step := range phase.Steps {
+			if err := x.step(ctx, step, found); err != nil {
+				if cause := context.Cause(ctx); cause != nil {
+					err = cause
+				}
+				return found, wrap(step.Name, err, phase.Lasting && !phase.Atomic)
+			}
+		}
+	}
+	return found, transact(false)
+}
+
+func wrap(step string, err error, exposed bool) error {
+	var refusal *Refusal
+	if err == nil || errors.As(err, &refusal) {
+		return err
+	}
+	return &StepError{Step: step, Err: err, Exposed: exposed}
+}
+
+func (x Executor) step(ctx context.Context, step plans.Step, found Findings) error {
+	for _, condition := range step.When {
+		if !condition.Holds(found.Measures) {
+			return nil
+		}
+	}
+	if x.Progress != nil && step.SQL+step.Feed != "" {
+		x.Progress(step.Name)
+	}
+	sql := found.Measures.Bind(step.SQL)
+	var rows [][]string
+	var err error
+	switch step.Action {
+	case plans.Execute:
+		return x.Conn.Exec(ctx, sql)
+	case plans.Ingest:
+		return x.Conn.Ingest(ctx, step.Table, step.Columns, x.Feeds[step.Feed])
+	case plans.Confirm:
+		return x.Confirm(ctx)
+	case plans.Measure:
+		return measure(ctx, x.Conn, sql, step.Columns, found.Measures)
+	case plans.Sample:
+		found.Samples[step.Name], err = samples(ctx, x.Conn, sql)
+		return err
+	case plans.Check:
+		if sql != "" {
+			if rows, err = samples(ctx, x.Conn, sql); err != nil || len(rows) == 0 {
+				return err
+			}
+		}
+		return &Refusal{Reason: found.Measures.Bind(step.Refusal), Samples: rows}
+	}
+	return fmt.Errorf("unknown action %q", step.Action)
+}
+
+func measure(ctx context.Context, conn Conn, sql string, names []string, into plans.Measures) error {
+	rows, err := collect(ctx, conn, sql, "0", 2)
+	if err != nil {
+		return err
+	}
+	if len(rows) != 1 || len(rows[0]) != len(names) {
+		return fmt.Errorf("expected one row of %d numbers, got %d rows", len(names), len(rows))
+	}
+	for i, name := range names {
+		if into[name], err = strconv.ParseInt(rows[0][i], 10, 64); err != nil {
+			return fmt.Errorf("read %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// Collect returns a small result whole, with NULL as "".
+func Collect(ctx context.Context, conn Conn, sql string) ([][]string, error) {
+	return collect(ctx, conn, sql, "", -1)
+}
+
+// maxSamples bounds what is kept of a check whose query has no limit of its own.
+const maxSamples = 100
+
+var errEnough = errors.New("enough rows")
+
+func samples(ctx context.Context, conn Conn, sql string) ([][]string, error) {
+	return collect(ctx, conn, sql, "NULL", maxSamples)
+}
+
+func collect(ctx context.Context, conn Conn, sql, null string, limit int) (rows [][]string, err error) {
+	err = conn.Query(ctx, sql, func(row Row) error {
+		if len(rows) == limit {
+			return errEnough
+		}
+		values := make([]string, len(row))
+		for i, v := range row {
+			if values[i] = v.String; !v.Valid {
+				values[i] = null
+			}
+		}
+		rows = append(rows, values)
+		return nil
+	})
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	return rows, err
+}

@@ -1,0 +1,166 @@
+package drivers
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+// ErrBusy says that another run holds a lock, or may have taken over a lease.
+var ErrBusy = errors.New("another run holds the lock")
+
+// Hold is a lock that is held.
+type Hold struct {
+	// Confirm fails if the lock has been lost.
+	Confirm func(context.Context) error
+	// Release gives the lock up. With inDoubt a lease is left to expire instead, since a statement
+	// sent under it may still be running.
+	Release func(inDoubt bool)
+}
+
+// Locker takes locks for one session.
+type Locker struct {
+	Conn Conn
+	// Connect opens the second session that renews a lease, and Lost is told if that fails for good.
+	Connect func(context.Context) (Conn, error)
+	Lost    func(error)
+	// Scope tells databases apart for locks within this process.
+	Scope string
+}
+
+// Wait repeats try while it fails with ErrBusy, until the deadline.
+func Wait[T any](ctx context.Context, deadline time.Time, try func() (T, error)) (T, error) {
+	pace := &backoff.ExponentialBackOff{InitialInterval: 20 * time.Millisecond, MaxInterval: time.Second, Multiplier: 1.5, RandomizationFactor: 0.5}
+	return backoff.Retry(ctx, func() (T, error) {
+		result, err := try()
+		if err != nil && (!errors.Is(err, ErrBusy) || time.Now().After(deadline)) {
+			err = backoff.Permanent(err)
+		}
+		return result, err
+	}, backoff.WithBackOff(pace), backoff.WithMaxElapsedTime(0))
+}
+
+var mutexes sync.Map
+
+// Acquire waits for the lock until the deadline.
+func (l Locker) Acquire(ctx context.Context, lock plans.Lock, deadline time.Time) (Hold, error) {
+	hold := Hold{Confirm: func(context.Context) error { return nil }, Release: func(bool) {}}
+	contended := false
+	return Wait(ctx, deadline, func() (Hold, error) {
+		switch {
+		case lock.Lease != nil:
+			defer func() { contended = true }()
+			return l.lease(ctx, lock.Lease, contended)
+		case lock.Try != "":
+			got := plans.Measures{}
+			if err := measure(ctx, l.Conn, lock.Try, []string{"locked"}, got); err != nil || got["locked"] == 1 {
+				return hold, err
+			}
+		default:
+			key := [2]string{l.Scope, lock.Name}
+			if _, taken := mutexes.LoadOrStore(key, true); !taken {
+				hold.Release = func(bool) { mutexes.Delete(key) }
+				return hold, nil
+			}
+		}
+		return hold, ErrBusy
+	})
+}
+
+// lease makes one bid. After a lost bid it looks first, so that waiting writes nothing.
+func (l Locker) lease(ctx context.Context, lease *plans.Lease, lookFirst bool) (Hold, error) {
+	holder := plans.Measures{"holder": rand.Int64N(1e15)}
+	look := func(ctx context.Context, conn Conn) (plans.Measures, error) {
+		seen := plans.Measures{}
+		return seen, measure(ctx, conn, holder.Bind(lease.Look), []string{"mine", "rivals", "sweep"}, seen)
+	}
+	if lookFirst {
+		if seen, err := look(ctx, l.Conn); err != nil || seen["rivals"] > 0 {
+			return Hold{}, orBusy(err)
+		}
+	}
+	var seen plans.Measures
+	release := func() {
+		tidy, cancel := Graceful(ctx)
+		defer cancel()
+		// A lease that cannot be released expires, and a sweep can wait for the next run.
+		if l.Conn.Exec(tidy, holder.Bind(lease.Release)) != nil {
+			if conn, err := l.Connect(tidy); err == nil {
+				_ = errors.Join(conn.Exec(tidy, holder.Bind(lease.Release)), conn.Close())
+			}
+		} else if seen["sweep"] > 0 {
+			_ = l.Conn.Exec(tidy, lease.Sweep)
+		}
+	}
+	err := l.Conn.Exec(ctx, holder.Bind(lease.Claim))
+	if err == nil {
+		seen, err = look(ctx, l.Conn)
+	}
+	if err != nil || seen["rivals"] > 0 || seen["mine"] == 0 {
+		release()
+		return Hold{}, orBusy(err)
+	}
+	confirm := func(ctx context.Context, conn Conn) error {
+		if seen, err := look(ctx, conn); err != nil || seen["mine"] == 0 {
+			return orBusy(err)
+		}
+		return nil
+	}
+	stop := l.heartbeat(ctx, lease.Every, func(ctx context.Context, conn Conn) error {
+		if err := conn.Exec(ctx, holder.Bind(lease.Renew)); err != nil {
+			return err
+		}
+		return confirm(ctx, conn)
+	})
+	return Hold{
+		Confirm: func(ctx context.Context) error { return confirm(ctx, l.Conn) },
+		Release: func(inDoubt bool) {
+			if stop(); !inDoubt {
+				release()
+			}
+		},
+	}, nil
+}
+
+func orBusy(err error) error {
+	if err == nil {
+		return ErrBusy
+	}
+	return err
+}
+
+// heartbeat calls beat on a second session until stopped. Two missed beats leave time to cancel the
+// load before its lease runs out.
+func (l Locker) heartbeat(ctx context.Context, every time.Duration, beat func(context.Context, Conn) error) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		ticker := time.NewTicker(every)
+		defer ticker.Stop()
+		for missed := 0; missed < 2; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			attempt, done := context.WithTimeout(ctx, max(every, 5*time.Second))
+			conn, err := l.Connect(attempt)
+			if err == nil {
+				err = beat(attempt, conn)
+				_ = conn.Close()
+			}
+			done()
+			if missed++; err == nil || ctx.Err() != nil {
+				missed = 0
+			}
+		}
+		l.Lost(errors.Join(errors.New("the lease could not be renewed"), ErrBusy))
+	})
+	return func() { cancel(); running.Wait() }
+}

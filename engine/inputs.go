@@ -1,0 +1,217 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/files"
+	"github.com/ddrun/ddrun/engine/dialect"
+	"github.com/ddrun/ddrun/engine/model"
+	"github.com/ddrun/ddrun/engine/planner"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// wanted says which of a source's columns a load reads; all of them may matter to the user's SQL.
+type wanted struct {
+	keysOnly bool
+	ignored  func(column string) bool
+	// keyTypes are the types for a file's key columns that declare none.
+	keyTypes []plans.Column
+}
+
+// inputs finds the columns of an entity's sources and list, and prepares the feeds.
+func (s *session) inputs(f *planner.Facts, at time.Time) error {
+	e := f.Entity
+	if e.Err != nil {
+		return planner.Invalid(e.Err.Error())
+	}
+	f.Sources = nil
+	for i, source := range e.Sources {
+		var want wanted
+		if len(source.Derived)+len(e.Guard.Checks) == 0 && source.OrderBy+e.Detection.DeletedWhen+e.VersionsBy == "" {
+			want.keysOnly = e.Kind != model.Store && e.Kind != model.Satellite
+			want.ignored = func(column string) bool { return e.Treatment(column) == model.Ignore }
+		}
+		name := "source"
+		if len(e.Sources) > 1 {
+			name = fmt.Sprintf("source%d", i+1)
+		}
+		in, err := s.input(f, name, source, want, at)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		f.Sources = append(f.Sources, in)
+	}
+	list := e.Detection.List
+	if list == nil {
+		return nil
+	}
+	want := wanted{keysOnly: len(list.Derived) == 0 && list.LatestBy+list.DeletedWhen == ""}
+	names := e.Detection.SourceKey
+	if len(names) == 0 {
+		names = e.Sources[0].Key
+	}
+	// A column that the source lacks is the planner's to report.
+	natural, _ := planner.Pick(f.Sources[0].Columns, names)
+	for i, c := range natural {
+		if c.Type.Kind != plans.Text && c.Type.Kind != plans.Other && len(planner.Underived(list.Source, list.Key[i:i+1])) > 0 {
+			want.keyTypes = append(want.keyTypes, plans.Column{Name: list.Key[i], Type: c.Type.Portable()})
+		}
+	}
+	in, err := s.input(f, "list", list.Source, want, at)
+	if err != nil {
+		return fmt.Errorf("list: %w", err)
+	}
+	f.List = &in
+	return nil
+}
+
+func (s *session) input(f *planner.Facts, name string, source model.Source, want wanted, at time.Time) (in planner.Input, err error) {
+	var rows drivers.Rows
+	var delivered []plans.Column
+	switch {
+	case source.Entity != nil:
+		in, err = s.entityInput(source.Entity, f.Catalog, at)
+	case source.File != nil:
+		delivered, rows, err = s.fileRows(source, want, at)
+	case source.Database != "":
+		delivered, rows, err = s.remoteRows(source, want, at)
+	default:
+		in, err = relation(s.Site, s.ask, f.Catalog, source, at)
+	}
+	if err != nil {
+		return in, err
+	}
+	if rows != nil {
+		in = s.FeedInput(name, delivered, source.Key)
+		s.feeds[name] = exactly(rows, delivered, in.Columns)
+	}
+	if len(source.Derived) == 0 {
+		return in, nil
+	}
+	for _, d := range source.Derived {
+		if _, err := planner.Pick(in.Columns, []string{d.Name}); err == nil {
+			return in, planner.Invalid("the derived column " + d.Name + " has the name of a column of the source")
+		}
+	}
+	all, err := s.Dialect.Describe(s.Dialect, s.ask, s.Probe(in, source.Derived))
+	if err != nil {
+		return in, fmt.Errorf("derived: %w", err)
+	}
+	in.Columns = slices.Concat(in.Columns, all[len(all)-len(source.Derived):])
+	return in, nil
+}
+
+// relation describes a table or query in the database that ask talks to.
+func relation(site planner.Site, ask dialect.Ask, found dialect.Catalog, source model.Source, at time.Time) (in planner.Input, err error) {
+	if len(source.Table) > 0 {
+		if t := found.Resolve(site.Dialect, site.Name(source.Table)); t != nil {
+			return site.TableInput(t), nil
+		}
+	}
+	in = site.QueryInput(source, at)
+	if in.Columns, err = site.Dialect.Describe(site.Dialect, ask, site.Probe(in, nil)); err != nil && len(source.Table) > 0 {
+		err = fmt.Errorf("cannot read %s: %w", site.Name(source.Table), err)
+	}
+	return in, err
+}
+
+func (s *session) entityInput(upstream *model.Entity, found dialect.Catalog, at time.Time) (planner.Input, error) {
+	f, err := s.factsOf(upstream, found)
+	if err == nil && !s.Stored(f) {
+		err = s.inputs(f, at)
+	}
+	if err != nil {
+		return planner.Input{}, err
+	}
+	return s.EntityInput(f)
+}
+
+func fileSpec(file *model.File, at time.Time) files.Spec {
+	return files.Spec{
+		Pattern: strings.ReplaceAll(file.Pattern, "{load_date}", at.UTC().Format(time.DateOnly)),
+		Types:   slices.Clone(file.Types), Format: file.Format, Delimiter: file.Delimiter, Encoding: file.Encoding,
+		Decimal: file.Decimal, DateFormat: file.DateFormat, SkipRows: file.SkipRows,
+	}
+}
+
+func (s *session) fileRows(source model.Source, want wanted, at time.Time) ([]plans.Column, drivers.Rows, error) {
+	spec := fileSpec(source.File, at)
+	// Two roles of a link may share a column.
+	spec.Expect, spec.KeysOnly = slices.Compact(slices.Sorted(slices.Values(planner.Underived(source, source.Key)))), want.keysOnly
+	for _, c := range want.keyTypes {
+		if _, err := planner.Pick(spec.Types, []string{c.Name}); err != nil {
+			spec.Types = append(spec.Types, c)
+		}
+	}
+	opened, err := files.Open(s.ctx, spec)
+	if err != nil {
+		return nil, nil, elsewhere{err}
+	}
+	s.afterwards = append(s.afterwards, opened.Notes)
+	return opened.Columns(), outside(opened.Rows(s.ctx), func(err error) error { return elsewhere{err} }), nil
+}
+
+// elsewhere marks an error of a file or of another database, which the warehouse must not classify.
+type elsewhere struct{ error }
+
+func (e elsewhere) Unwrap() error { return e.error }
+
+// outside passes the errors of the rows' own origin through mark.
+func outside(rows drivers.Rows, mark func(error) error) drivers.Rows {
+	return func(emit func(drivers.Row) error) error {
+		var ours error
+		err := rows(func(row drivers.Row) error {
+			ours = emit(row)
+			return ours
+		})
+		if err == nil || ours != nil {
+			return ours
+		}
+		return mark(err)
+	}
+}
+
+func (s *session) remoteRows(source model.Source, want wanted, at time.Time) (delivered []plans.Column, rows drivers.Rows, err error) {
+	remote, err := Open(source.Database)
+	if err != nil {
+		return nil, nil, err
+	}
+	remote.OnlyLook()
+	mark := func(err error) error { return elsewhere{remote.sort(err)} }
+	conn, err := remote.Connect(s.ctx)
+	if err != nil {
+		return nil, nil, errors.Join(mark(err), remote.DB.Close())
+	}
+	s.closers = append(s.closers, conn.Close, remote.DB.Close)
+	site, ask := planner.Site{Dialect: remote.Dialect, Project: s.Site.Project}, Ask(s.ctx, conn)
+	in, err := describe(site, ask, source, at)
+	if err != nil {
+		return nil, nil, mark(err)
+	}
+	delivered = slices.DeleteFunc(slices.Clone(in.Columns), func(c plans.Column) bool {
+		isKey := slices.ContainsFunc(source.Key, func(k string) bool { return strings.EqualFold(k, c.Name) })
+		return !isKey && (want.keysOnly || want.ignored != nil && want.ignored(c.Name))
+	})
+	if len(delivered) == 0 {
+		delivered = in.Columns
+	}
+	return delivered, outside(func(emit func(drivers.Row) error) error {
+		return conn.Query(s.ctx, site.Extract(in, delivered), emit)
+	}, mark), nil
+}
+
+// describe is relation for a source that no catalog has been read for.
+func describe(site planner.Site, ask dialect.Ask, source model.Source, at time.Time) (in planner.Input, err error) {
+	var found dialect.Catalog
+	if len(source.Table) > 0 {
+		if found, err = site.Dialect.Catalog(site.Dialect, ask, []dialect.Name{site.Name(source.Table)}); err != nil {
+			return in, err
+		}
+	}
+	return relation(site, ask, found, source, at)
+}

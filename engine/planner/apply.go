@@ -1,0 +1,106 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ddrun/ddrun/engine/dialect"
+)
+
+// changeSet is the one write contract: a query per action, each of them optional, and no row in two
+// of them. Inserts and updates have all of the table's columns with their final values. Removals
+// have the address; closings have the address, or else ddrun_row, and the new valid-to.
+type changeSet struct {
+	table                         *table
+	insert, update, close, remove string
+	byRow                         bool
+}
+
+// apply writes a change set with the statements that the platform does best.
+func (l *layout) apply(b *script, set changeSet) {
+	d, t := l.Dialect, set.table
+	name, on := " "+t.name.Table, l.match(t.address, "t", "c")
+	if d.Merge && set.update+set.close+set.remove != "" {
+		b.exec("merge into"+name, l.merge(set, on))
+		return
+	}
+	if set.remove != "" {
+		b.exec("remove rows from"+name, d.Delete(t.q, sub(set.remove), on))
+	}
+	if set.update != "" {
+		b.exec("overwrite rows in"+name, d.Update(t.q, sub(set.update), on, assignments(t.changeable(), from("c"))))
+	}
+	if set.byRow {
+		on = "t." + d.RowID + " = c.ddrun_row"
+	}
+	if set.close != "" {
+		b.exec("close rows in"+name, d.Update(t.q, sub(set.close), on, assignments(columns{l.validTo}, from("c"))))
+	}
+	if set.insert != "" {
+		b.exec("insert rows into"+name, insertInto(t.q, t.columns, set.insert))
+	}
+}
+
+func (t *table) changeable() columns {
+	return t.columns.where(func(c column) bool { return !t.address.has(c) })
+}
+
+func assignments(cs columns, value func(column) string) (set [][2]string) {
+	for _, c := range cs {
+		set = append(set, [2]string{c.q, value(c)})
+	}
+	return set
+}
+
+// merge does all actions in one statement, which is atomic even without a transaction.
+func (l *layout) merge(set changeSet, on string) string {
+	t := set.table
+	var parts, clauses []string
+	part := func(action, query string, has columns, matched, then string) {
+		if query == "" {
+			return
+		}
+		values := t.columns.as(func(c column) string {
+			if has.has(c) {
+				return c.of("p")
+			}
+			return l.null(c)
+		})
+		parts = append(parts, selectFrom(slices.Insert(values, 0, "'"+action+"' AS ddrun_action"), sub(query)+" p"))
+		clauses = append(clauses, "WHEN "+matched+" AND c.ddrun_action = '"+action+"' THEN "+then)
+	}
+	update := func(cs columns) string { return "UPDATE SET " + dialect.Assignments(assignments(cs, from("c"))) }
+	part("remove", set.remove, t.address, "MATCHED", "DELETE")
+	part("update", set.update, t.columns, "MATCHED", update(t.changeable()))
+	part("close", set.close, t.address.plus(l.validTo), "MATCHED", update(columns{l.validTo}))
+	part("insert", set.insert, t.columns, "NOT MATCHED", "INSERT ("+list(t.columns.names())+")"+nl+"VALUES ("+list(t.columns.of("c"))+")")
+	return "MERGE INTO " + t.q + " t" + nl + "USING " + sub(unionAll(parts...)) + " c" + nl + "ON " + on + nl + strings.Join(clauses, nl)
+}
+
+// reconcile is the change set that gives a table the wanted rows. It compares with have, which is
+// the table's rows or those of them that matter, and with prune removes the rest of those.
+func (l *layout) reconcile(t *table, wanted, have string, prune bool) changeSet {
+	compared := t.changeable().where(func(c column) bool { return c.q != l.loaded.q && c.q != l.hash.q })
+	valued := compared.where(func(c column) bool { return c.q != l.validTo.q })
+	updated := t.columns.as(func(c column) string {
+		if c.q == l.loaded.q {
+			return choose(l.differ(valued, "w", "h"), c.of("w"), c.of("h"))
+		}
+		return c.of("w")
+	})
+	return changeSet{
+		table:  t,
+		insert: selectFrom(t.columns.of("w"), wanted+" w", "NOT "+l.among(t.address, "w", have)),
+		update: when(len(compared) > 0, selectFrom(updated, wanted+" w"+innerJoin(have, "h", l.match(t.address, "h", "w")), l.differ(compared, "w", "h"))),
+		remove: when(prune, selectFrom(t.address.of("h"), have+" h", "NOT "+l.among(t.address, "h", wanted))),
+	}
+}
+
+// addresses lists the rows that some queries touch.
+func (t *table) addresses(queries ...string) string {
+	var parts []string
+	for _, query := range given(queries...) {
+		parts = append(parts, selectFrom(t.address.of("p"), sub(query)+" p"))
+	}
+	return unionAll(parts...)
+}

@@ -1,0 +1,140 @@
+package planner
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/ddrun/ddrun/engine/model"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// The default share rule: more than this many keys, and more than this percentage of those in scope.
+const (
+	shareFloor   = 10
+	sharePercent = 25
+)
+
+const wayOn = "; if the source is right, load once with --allow-deletes"
+
+func (p *load) guardTallies() []tally {
+	if p.deleted == "" {
+		return p.tallies
+	}
+	deleted := count(p.deleted+" d", "doomed", "d.ddrun_live = 1", "doomed_guarded", "d.ddrun_live = 1 AND d.ddrun_exempt = 0")
+	if p.recordsDeletes() {
+		deleted.counts = append(deleted.counts, Deleted, "d.ddrun_live = 1 OR d.ddrun_stored = 0")
+	}
+	if p.e.Kind == model.Tracking && !p.repeated() {
+		deleted.counts = append(deleted.counts, missing, "")
+	}
+	tallies := append([]tally{deleted}, p.tallies...)
+	if p.keepsList() {
+		tallies = append(tallies, countRows("list_keys",
+			p.Dialect.Top(selectFrom([]string{"1 AS ddrun_one"}, p.list+" k", p.hasKey(p.listed(), "k")), 1)))
+	}
+	return tallies
+}
+
+// judge refuses a load that looks broken, before anything lasting happens.
+func (p *load) judge(sides []changeSet) {
+	p.b.reading("judge")
+	for _, outcome := range [][2]string{{Inserted, cases(isNew)}, {Updated, cases(isChanged, isCorrected)}, {Restored, cases(isReturned)}} {
+		p.sample(outcome[0], sub(selectFrom(p.key.of("d"), p.delivered+" d", outcome[1])))
+	}
+	if p.deleted != "" {
+		p.sample(Deleted, filtered(p.deleted, "s.ddrun_live = 1 OR s.ddrun_stored = 0"))
+	}
+	p.checkRepeat(sides)
+	if p.deleted != "" && !p.run.AllowDeletes {
+		p.emptyRule()
+		p.shareRule()
+	}
+	p.ownRules()
+}
+
+// sample shows some keys of a dry run.
+func (p *load) sample(measure, rows string) {
+	if p.run.DryRun {
+		p.b.add(plans.Step{
+			Action: plans.Sample, Name: measure, When: []plans.Condition{plans.Any(measure)},
+			SQL: p.Dialect.Top(selectFrom(p.text(p.key, "k"), rows+" k"), sampleSize),
+		})
+	}
+}
+
+// checkRepeat lets a scheduler's retry through, and nothing else with the last load's time.
+func (p *load) checkRepeat(sides []changeSet) {
+	if !p.repeated() {
+		return
+	}
+	changes := Changed
+	for _, set := range sides {
+		name := "changes_" + set.table.part()
+		p.b.measure("count the changes to "+set.table.name.Table, countRows(name, set.table.addresses(set.insert, set.update, set.remove)))
+		changes.Sum = append([]string{name}, changes.Sum...)
+	}
+	p.b.check("check that a repeat changes nothing", fmt.Sprintf("the last load had this same time, %s, and other data; "+
+		"use a later time, or take that load back with `ddrun undo` first", Stamp(p.run.Time)), "", changes)
+}
+
+func (p *load) doomedKeys(where string) string {
+	return selectFrom(p.text(p.key, "d"), p.deleted+" d", "d.ddrun_live = 1", where)
+}
+
+func (p *load) emptyRule() {
+	const name = "check for an empty extract"
+	live := plans.Param(Live)
+	switch {
+	case p.keepsList():
+		p.b.check(name, fmt.Sprintf("the keep list has no key, while %s key(s) are live and %s row(s) delivered%s", live, plans.Param(SourceRows), wayOn),
+			"", plans.Any("list_keys").Negated(), plans.Any(Live, SourceRows))
+	case p.e.Kind == model.Tracking && len(p.e.Sources) > 1:
+		for i := range p.e.Sources {
+			p.b.check(name, fmt.Sprintf("source %d of %d has no rows, while %s key(s) are live%s", i+1, len(p.e.Sources), live, wayOn),
+				"", plans.Any(sourceMeasure(i)).Negated(), plans.Any(Live))
+		}
+	case p.e.Detection.Method == model.FullSet:
+		p.b.check(name, fmt.Sprintf("the source is empty, which would delete all %s live key(s)%s", live, wayOn),
+			p.doomedKeys(""), plans.Any(SourceRows).Negated(), plans.Any(Live))
+	}
+}
+
+func (p *load) shareRule() {
+	const name = "check how many keys would go"
+	message := func(doomed, live, limit string) string {
+		return "the load would delete " + plans.Param(doomed) + when(live != "", " of "+plans.Param(live)+" live") + " keys, more than " + limit + wayOn
+	}
+	switch limit := p.e.Guard.MaxDeleted; {
+	case limit != nil:
+		rule, bound := plans.Condition{Sum: []string{"doomed"}, Above: limit.Value}, strconv.FormatFloat(limit.Value, 'f', -1, 64)
+		if limit.Percent {
+			rule.PercentOf, bound = Live, bound+"%"
+		}
+		p.b.check(name, message("doomed", rule.PercentOf, "`guard.max_deleted` allows ("+bound+")"), p.doomedKeys(""), rule)
+	case p.e.Detection.Method == model.FullSet || p.e.Detection.Method == model.PartialSet:
+		doomed, live := []string{"doomed_guarded"}, Live
+		if p.e.Detection.Method == model.PartialSet {
+			live = "live_guarded"
+		}
+		p.b.check(name, message(doomed[0], live, strconv.Itoa(sharePercent)+"%")+", or set `guard.max_deleted`", p.doomedKeys("d.ddrun_exempt = 0"),
+			plans.Condition{Sum: doomed, Above: shareFloor}, plans.Condition{Sum: doomed, Above: sharePercent, PercentOf: live})
+	}
+}
+
+// ownRules are those that the user added, which --allow-deletes does not lift.
+func (p *load) ownRules() {
+	if least := p.e.Guard.MinRows; least > 0 {
+		p.b.check("check the number of rows", fmt.Sprintf("the source has %s row(s), fewer than `guard.min_rows` (%d)", plans.Param(SourceRows), least),
+			"", plans.Condition{Sum: []string{SourceRows}, Above: float64(least - 1), Not: true})
+	}
+	for _, check := range p.e.Guard.Checks {
+		// It runs as written, since not every query can be a subquery on every platform.
+		p.b.add(plans.Step{Action: plans.Check, Name: "check " + check.Name, SQL: p.checkSQL(check, p.run.Time, p.raw), Refusal: "the check " + check.Name + " returned rows"})
+	}
+}
+
+func (s Site) checkSQL(check model.Check, at time.Time, source string) string {
+	return userSQL(strings.ReplaceAll(s.withTime(check.SQL, at), "{source}", source))
+}

@@ -1,0 +1,147 @@
+package planner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ddrun/ddrun/engine/dialect"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// sampleSize is how many keys a refusal or a dry run shows.
+const sampleSize = 5
+
+// script collects a plan's steps.
+type script struct {
+	Site
+	plan plans.Plan
+	// tag keeps lasting scratch tables of different entities apart.
+	tag string
+	// only conditions the steps being added.
+	only []plans.Condition
+}
+
+func (s Site) script(title, tag string) *script {
+	return &script{Site: s, plan: plans.Plan{Title: title + " on " + s.Dialect.Name}, tag: tag}
+}
+
+// reading starts a phase that writes only scratch tables. Under a snapshot it shares the
+// transaction of the writes, which then rest on what it saw.
+func (b *script) reading(name string) {
+	b.plan.Phases = append(b.plan.Phases, plans.Phase{Name: name, Atomic: b.Dialect.Snapshot})
+}
+
+// staging starts a phase before any transaction.
+func (b *script) staging(name string) { b.plan.Phases = append(b.plan.Phases, plans.Phase{Name: name}) }
+
+func (b *script) defining(name string) {
+	b.plan.Phases = append(b.plan.Phases, plans.Phase{Name: name, Atomic: b.Dialect.TransactionalDDL})
+}
+
+func (b *script) writing(name string) {
+	b.plan.Phases = append(b.plan.Phases, plans.Phase{Name: name, Atomic: b.Dialect.Transactions, Lasting: true})
+}
+
+func (b *script) done() plans.Plan {
+	b.plan.Phases = slices.DeleteFunc(b.plan.Phases, func(p plans.Phase) bool { return len(p.Steps) == 0 })
+	slices.Reverse(b.plan.Cleanup)
+	return b.plan
+}
+
+func (b *script) add(step plans.Step) {
+	step.SQL, step.When = finish(step.SQL), slices.Concat(b.only, step.When)
+	phase := &b.plan.Phases[len(b.plan.Phases)-1]
+	phase.Steps = append(phase.Steps, step)
+}
+
+// onlyIf puts a condition on the steps that add adds.
+func (b *script) onlyIf(condition plans.Condition, add func()) {
+	b.only = append(b.only, condition)
+	add()
+	b.only = b.only[:len(b.only)-1]
+}
+
+// exec adds each statement that is not empty.
+func (b *script) exec(name string, statements ...string) {
+	for _, sql := range given(statements...) {
+		b.add(plans.Step{Action: plans.Execute, Name: name, SQL: sql})
+	}
+}
+
+// check refuses if the conditions hold and the query, if any, returns rows.
+func (b *script) check(name, refusal, query string, conditions ...plans.Condition) {
+	if query != "" {
+		query = b.Dialect.Top(query, sampleSize)
+	}
+	b.add(plans.Step{Action: plans.Check, Name: name, Refusal: refusal, SQL: query, When: conditions})
+}
+
+// confirm precedes the first lasting step.
+func (b *script) confirm() {
+	if b.Dialect.Lease > 0 {
+		b.add(plans.Step{Action: plans.Confirm, Name: "confirm that the lease still holds"})
+	}
+}
+
+// scratch stores a query's rows for the rest of the plan. Later steps join or filter on stats.
+func (b *script) scratch(name, purpose, query string, stats ...string) string {
+	d := b.Dialect
+	table := d.Scratch(d, d.Quote(b.ident(b.Project.Schema)), "ddrun_"+when(d.LastingScratch, b.tag+"_")+name)
+	create := d.CreateScratch(table, query)
+	if d.LastingScratch {
+		b.plan.Cleanup = append(b.plan.Cleanup, d.DropScratch(table))
+		b.exec("drop what a killed run left", when(!strings.Contains(d.CreateScratch("", ""), "OR REPLACE"), d.DropScratch(table)))
+	}
+	b.exec(purpose, create)
+	if d.Analyze != nil && len(stats) > 0 {
+		b.exec("gather statistics", d.Analyze(table, stats))
+	}
+	return table
+}
+
+// scratchSchema gives a dry run somewhere to work, for its own duration.
+func (b *script) scratchSchema(catalog dialect.Catalog) {
+	d, schema := b.Dialect, b.ident(b.Project.Schema)
+	if d.LastingScratch && !catalog.HasSchema(d, schema) {
+		b.exec("make room for scratch tables", d.CreateSchema(d.Quote(schema)))
+		b.plan.Cleanup = append(b.plan.Cleanup, given(d.DropSchema(d.Quote(schema)))...)
+	}
+}
+
+// tally counts the rows of one relation that meet each of some conditions.
+type tally struct {
+	from string
+	// counts holds pairs of a measure and its condition, which may be empty.
+	counts []string
+}
+
+func count(from string, counts ...string) tally { return tally{from, counts} }
+
+func countRows(measure, query string) tally { return count(sub(query)+" q", measure, "") }
+
+// measure takes all the counts in one statement, and one pass over each relation.
+func (b *script) measure(name string, tallies ...tally) {
+	var measures, picked, relations []string
+	for i, t := range tallies {
+		alias := fmt.Sprintf("m%d", i+1)
+		var counts []string
+		for pair := range slices.Chunk(t.counts, 2) {
+			counted := "*"
+			if pair[1] != "" {
+				counted = "CASE WHEN " + pair[1] + " THEN 1 END"
+			}
+			counts = append(counts, "COUNT("+counted+") AS n_"+pair[0])
+			measures, picked = append(measures, pair[0]), append(picked, alias+".n_"+pair[0])
+		}
+		relations = append(relations, sub(selectFrom(counts, t.from))+" "+alias)
+	}
+	b.add(plans.Step{
+		Action: plans.Measure, Name: name, Columns: measures,
+		SQL: selectFrom(picked, strings.Join(relations, nl+"CROSS JOIN ")),
+	})
+}
+
+func insertInto(table string, cs columns, query string) string {
+	return "INSERT INTO " + table + " (" + list(cs.names()) + ")" + nl + query
+}

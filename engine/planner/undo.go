@@ -1,0 +1,171 @@
+package planner
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/ddrun/ddrun/engine/model"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// Undo plans taking back all loads after a time or, with none, the latest load that changed the
+// entity and all after it. It returns the earliest time that it takes back.
+func (s Site) Undo(f *Facts, run Run, after time.Time) (plan plans.Plan, from time.Time, err error) {
+	l, err := s.storedLayout(f)
+	if err != nil {
+		return plan, from, err
+	}
+	switch state := f.State; {
+	case after.IsZero() && len(state.Changes) == 0:
+		return plan, from, Refusal("there is no load to take back")
+	case after.IsZero():
+		from = state.Changes[0]
+	case !state.Last.After(after):
+		return plan, from, Refusal("there is no load after " + Stamp(after) + " to take back")
+	default:
+		from = after.Add(time.Microsecond)
+	}
+	if limit := f.State.UndoLimit; !from.After(limit) {
+		return plan, from, Refusal(fmt.Sprintf("the load of %s and those before it are out of reach: `keep_undo` is %d", Stamp(limit), f.Entity.KeepUndo))
+	}
+	b := s.script("undo "+f.Entity.Name, s.tag(f.Entity))
+	write := l.revert(b, from, f.State.Last)
+	b.confirm()
+	run.Time, run.RunID = from, ""
+	b.commit("undo", f, run, map[string]string{"status": "'undone'"}, write)
+	return b.done(), from, nil
+}
+
+// revert prepares to take back the loads between two times. The writes that it returns can be
+// repeated from any point at which they were cut short.
+func (l *layout) revert(b *script, from, until time.Time) (write func()) {
+	b.reading("gather")
+	var sets []changeSet
+	var detected string
+	for _, t := range l.tables() {
+		switch t.suffix {
+		case model.JournalTable:
+		case model.DetectionTable:
+			detected = l.formerDetection(b, t, from)
+		default:
+			sets = append(sets, l.reversal(b, t, from, until))
+		}
+	}
+	return func() {
+		for _, set := range sets {
+			l.apply(b, set)
+		}
+		if detected != "" {
+			t := l.side(model.DetectionTable)
+			b.exec("rebuild "+t.name.Table, l.Dialect.Rebuild(t.q, selectFrom(t.columns.of("d"), detected+" d"))...)
+		}
+		l.revertEmbryos(b, from)
+		l.forget(b, "drop the journal of those loads", ">=", from)
+	}
+}
+
+// earliest is each address's first entry in the journal since a time.
+func (l *layout) earliest(address columns, since time.Time, where ...string) string {
+	at := l.journalColumns()[0].of("j")
+	return sub(selectFrom([]string{"j.*"}, sub(selectFrom([]string{"j.*", over("ROW_NUMBER()", address.of("j"), at) + " AS ddrun_n"},
+		l.side(model.JournalTable).q+" j", append(where, at+" >= "+l.at(since))...))+" j", "j.ddrun_n = 1"))
+}
+
+func (l *layout) isPart(part string) string {
+	return l.journalColumns()[1].of("j") + " = '" + part + "'"
+}
+
+// reversal removes what the loads wrote, reopens what they closed and restores what they destroyed.
+func (l *layout) reversal(b *script, t *table, from, until time.Time) changeSet {
+	older := func(alias string) string { return l.loaded.of(alias) + " < " + l.at(from) }
+	// With versions_by, validity is the source's time, and every change to it is in the journal.
+	reopens := t == l.main && l.validTo.present() && l.e.VersionsBy == ""
+	closed := func(alias string) string {
+		return and(l.validTo.of(alias)+" >= "+l.at(from), l.validTo.of(alias)+" < "+l.at(openEnd))
+	}
+	set, kept := changeSet{table: t}, ""
+	if l.side(model.JournalTable) != nil && len(t.changeable()) > 0 {
+		images := b.scratch("was_"+t.part(), "fetch the old rows of "+t.name.Table, selectFrom(t.columns.as(func(c column) string {
+			if reopens && c.q == l.validTo.q {
+				return choose(closed("j"), l.at(openEnd), c.of("j"))
+			}
+			return c.of("j")
+		}), l.earliest(t.address, from, l.isPart(t.part()), older("j"))+" j"), t.address.names()...)
+		set.update = selectFrom(t.columns.of("w"), images+" w", l.among(t.address, "w", t.q))
+		set.insert = selectFrom(t.columns.of("w"), images+" w", "NOT "+l.among(t.address, "w", t.q))
+		kept = "NOT " + l.among(t.address, "h", images)
+	}
+	set.remove = selectFrom(t.address.of("h"), t.q+" h", l.loaded.of("h")+" >= "+l.at(from), l.loaded.of("h")+" <= "+l.at(until), kept)
+	if reopens {
+		set.close = selectFrom(append(t.address.of("h"), l.at(openEnd)+" AS "+l.validTo.q), t.q+" h", older("h"), closed("h"))
+	}
+	return set
+}
+
+// formerDetection is the delete detection table as it was before a time.
+func (l *layout) formerDetection(b *script, t *table, before time.Time) string {
+	entries := l.earliest(l.key, before, or(l.isPart(addedPart), l.isPart(droppedPart)))
+	return b.scratch("was_detected", "work out the former deleted set", unionAll(
+		selectFrom(l.key.of("h"), t.q+" h", "NOT "+l.among(l.key, "h", entries)),
+		selectFrom(l.key.of("j"), entries+" j", l.isPart(droppedPart))))
+}
+
+// revertEmbryos leaves keys that the parent's own loads may have delivered since.
+func (l *layout) revertEmbryos(b *script, from time.Time) {
+	if !l.e.Tracking.Embryo || l.side(model.JournalTable) == nil || !l.Stored(l.f.Parent) {
+		return
+	}
+	if last := l.f.Parent.State.Last; last.After(from) {
+		from = last
+	}
+	name := l.Object(l.e.Parent, "")
+	l.apply(b, changeSet{
+		table:  &table{name: name, q: l.Dialect.Qualify(name), columns: l.key, address: l.key},
+		remove: selectFrom(l.key.of("j"), l.earliest(l.key, from, l.isPart(embryoPart))+" j"),
+	})
+}
+
+// Repair settles the write that a killed run left unfinished on a platform without transactions.
+// History changes in one statement, after all else: if that landed, only the audit row is missing,
+// and if not, the rest is taken back. An unfinished undo is done again.
+func (s Site) Repair(f *Facts) (plans.Plan, error) {
+	l, err := s.storedLayout(f)
+	if err != nil {
+		return plans.Plan{}, err
+	}
+	b, pending := s.script("repair "+f.Entity.Name, s.tag(f.Entity)), f.State.Pending
+	audit := func(changed map[string]string) {
+		t := s.shared(pendingTable)
+		values := t.columns.of("a")
+		for i, c := range auditColumns {
+			if value, ok := changed[c.Name]; ok {
+				values[i] = value
+			}
+		}
+		b.exec("record the outcome", insertInto(s.shared(auditTable).q, t.columns, selectFrom(values, t.q+" a",
+			s.field("a", "table_id")+" = "+s.Dialect.String(f.State.TableID), s.field("a", "seq")+" = "+strconv.FormatInt(pending.seq, 10))))
+	}
+	takeBack := func(until time.Time, changed map[string]string) {
+		write := l.revert(b, pending.Time, until)
+		b.confirm()
+		b.writing("write")
+		write()
+		audit(changed)
+	}
+	if pending.Undo {
+		takeBack(f.State.Last, nil)
+		return b.done(), nil
+	}
+	b.staging("recover")
+	b.measure("see whether the write landed", countRows("landed", s.Dialect.Top(
+		selectFrom([]string{"1 AS ddrun_one"}, l.main.q+" h", l.loaded.of("h")+" = "+l.at(pending.Time)), 1)))
+	b.onlyIf(plans.Any("landed").Negated(), func() {
+		takeBack(pending.Time, map[string]string{
+			"status": "'failed'", "error": "'interrupted, and taken back by the next run'", "undo_limit": s.Dialect.TypedNull(timestamp),
+		})
+	})
+	b.writing("audit")
+	b.onlyIf(plans.Any("landed"), func() { audit(nil) })
+	return b.done(), nil
+}

@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/connect"
+	"github.com/ddrun/ddrun/engine/dialect"
+	"github.com/ddrun/ddrun/engine/planner"
+)
+
+// Warehouse is a database and the SQL that it speaks.
+type Warehouse struct {
+	Dialect *dialect.Dialect
+	DB      drivers.Database
+	url     string
+}
+
+// Open checks a URL without connecting.
+func Open(url string) (*Warehouse, error) {
+	if strings.TrimSpace(url) == "" {
+		return nil, planner.Invalid("the database URL is empty")
+	}
+	platform, db, err := connect.Open(url)
+	if err != nil {
+		return nil, planner.Invalid(err.Error())
+	}
+	d, err := dialect.Get(platform)
+	return &Warehouse{Dialect: d, DB: db, url: url}, err
+}
+
+// OnlyLook promises that nothing lasting will be written, which keeps an embedded database from
+// being created or locked against other readers.
+func (w *Warehouse) OnlyLook() {
+	if db, ok := w.DB.(interface{ OnlyLook() }); ok {
+		db.OnlyLook()
+	}
+}
+
+// Connect starts a session that is set up for ddrun's SQL.
+func (w *Warehouse) Connect(ctx context.Context) (drivers.Conn, error) {
+	conn, err := w.DB.Connect(ctx)
+	if err != nil && w.DB.Classify(err).Class == drivers.Busy {
+		return nil, fmt.Errorf("%w: %w", drivers.ErrBusy, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("connect: %w", err)
+	}
+	for _, statement := range w.Dialect.Session {
+		if err := conn.Exec(ctx, statement); err != nil {
+			return nil, errors.Join(fmt.Errorf("set up the session: %w", err), conn.Close())
+		}
+	}
+	return conn, nil
+}
+
+// Ask runs catalog statements on a session.
+func Ask(ctx context.Context, conn drivers.Conn) dialect.Ask {
+	return func(statement string) ([][]string, error) { return drivers.Collect(ctx, conn, statement) }
+}
