@@ -132,7 +132,7 @@ func (s *session) reportLoad(m plans.Measures) {
 		for name, rows := range s.found.Samples {
 			r.Samples[name] = keys(rows)
 		}
-	} else if planner.Changed.Holds(m) {
+	} else if planner.Changed(s.entity).Holds(m) {
 		r.Status = Loaded
 	}
 	if s.entity.Detection.Method == model.PartialSet && m[planner.Live] > 0 && m[planner.Uncovered] == 0 {

@@ -91,7 +91,7 @@ func (p *load) overwrites() string {
 		},
 	}
 	var table string
-	p.b.onlyIf(Changed, func() {
+	p.b.onlyIf(Changed(p.e), func() {
 		table = p.b.scratch("overwritten", "find the versions whose scd1 values change", selectFrom(p.values(p.main, r),
 			p.delivered+" d"+innerJoin(p.rows(p.main), "h", p.match(p.key, "h", "d")),
 			or(cases(isReturned), "("+and(cases(isChanged, isCorrected), "d.ddrun_scd1 = 1")+")"), p.isLive("h"), p.differ(scd1, "d", "h")),

@@ -17,7 +17,7 @@ func (p *load) detect() error {
 	picked := func(key, exempt string) []string {
 		stored := p.locator().of("c") + " IS NOT NULL"
 		return slices.Concat(p.key.as(p.storedSpelling(key)), p.outlasting().plus(p.locator()).of("c"), []string{
-			oneIf(stored) + " AS ddrun_stored", choose(gone, "0", oneIf(stored)) + " AS ddrun_live", exempt + " AS ddrun_exempt",
+			oneIf(stored) + " AS ddrun_stored", choose(gone, "0", stored, "1", "0") + " AS ddrun_live", exempt + " AS ddrun_exempt",
 		})
 	}
 	live := when(gone != never, "NOT ("+gone+")")

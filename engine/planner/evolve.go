@@ -24,7 +24,7 @@ func (l *layout) claim() error {
 	for _, t := range l.sides {
 		wanted = append(wanted, t.suffix)
 	}
-	built := l.main.columns.each(func(c column) string { return c.Name + " " + strings.ToLower(c.Type.Portable().String()) })
+	built := l.main.columns.plainNames()
 	for _, v := range l.views() {
 		wanted = append(wanted, v.suffix)
 	}
@@ -123,8 +123,8 @@ func (l *layout) owned(suffix string) bool {
 
 func (l *layout) widens() bool {
 	return slices.ContainsFunc(l.main.columns, func(c column) bool {
-		stored, ok := l.main.storedColumn(c.Name)
-		return ok && stored.Type.Native != c.Type.Native
+		_, ok := l.main.storedColumn(c.Name)
+		return ok && l.main.lacks(c)
 	})
 }
 
@@ -138,14 +138,14 @@ func (l *layout) shapeTable(b *script, t *table, constraints []string) {
 		b.exec("create "+t.name.Table, d.CreateTable(t.q, definitions, options))
 		return
 	}
-	for _, c := range t.columns {
+	for _, c := range t.columns.where(t.lacks) {
 		stored, ok := t.storedColumn(c.Name)
-		if d.BeforeAlter != nil && stored.Type.Native != c.Type.Native {
+		if d.BeforeAlter != nil {
 			b.exec("prepare "+t.name.Table, d.BeforeAlter(d, t.q, c.Column, ok))
 		}
 		if !ok {
 			b.exec("add "+c.Name+" to "+t.name.Table, d.AddColumn(t.q, c.q, d.ColumnType(c.Type)))
-		} else if stored.Type.Native != c.Type.Native {
+		} else {
 			b.exec("widen "+c.Name+" in "+t.name.Table, d.Widen(d, t.q, c.q, stored.Type, c.Type))
 		}
 	}

@@ -69,7 +69,7 @@ func (p *load) checkRepeat(sides []changeSet) {
 	if !p.repeated() {
 		return
 	}
-	changes := Changed
+	changes := Changed(p.e)
 	for _, set := range sides {
 		name := "changes_" + set.table.part()
 		p.b.measure("count the changes to "+set.table.name.Table, countRows(name, set.table.addresses(set.insert, set.update, set.remove)))

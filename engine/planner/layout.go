@@ -174,7 +174,7 @@ func (l *layout) fitColumn(c column) (column, error) {
 		return c, nil
 	}
 	common, ok := l.common(stored.Type, c.Type)
-	if widens := common.Native != stored.Type.Native; !ok || widens && l.Dialect.Widen(l.Dialect, "", "", stored.Type, common) == "" {
+	if widens := !holds(stored.Type, common); !ok || widens && l.Dialect.Widen(l.Dialect, "", "", stored.Type, common) == "" {
 		return c, Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it in a query source, "+
 			"or deliver it under a new name and set `columns: {%[1]s: ignore}`", c.Name, stored.Type, c.Type))
 	} else if widens {

@@ -123,7 +123,7 @@ func (p *load) compare() (write func(), err error) {
 			p.write(p.b, p.run.Time, set)
 		}
 		embryos()
-		p.b.onlyIf(Changed, func() {
+		p.b.onlyIf(Changed(p.e), func() {
 			p.markLoadTime()
 			p.write(p.b, p.run.Time, history)
 		})
@@ -140,7 +140,7 @@ func (p *load) conclude(command string, write func()) plans.Plan {
 	b.defining("evolve")
 	later := p.evolveAll()
 	changed := ""
-	for _, measure := range Changed.Sum {
+	for _, measure := range Changed(p.e).Sum {
 		changed += when(changed != "", " + ") + plans.Param(measure)
 	}
 	changed += " > 0"
@@ -164,7 +164,7 @@ func (p *load) conclude(command string, write func()) plans.Plan {
 		}
 	})
 	if keep := p.e.KeepUndo; keep < len(reach) {
-		b.onlyIf(Changed, func() { p.forget(b, "prune the journal", "<=", reach[keep]) })
+		b.onlyIf(Changed(p.e), func() { p.forget(b, "prune the journal", "<=", reach[keep]) })
 	}
 	return b.done()
 }

@@ -55,16 +55,21 @@ const (
 	Deleted    = "deleted"
 	Restored   = "restored"
 	Suppressed = "suppressed"
-	// A tracking satellite gains a row for each key that appeared and each that is missing.
-	appeared = "appeared"
-	missing  = "missing"
 	// Live is the live keys in scope, and Uncovered is 1 if PartialSet left any out of it.
 	Live      = "live"
 	Uncovered = "uncovered"
 )
 
-// Changed holds if a load changes history.
-var Changed = plans.Any(Inserted, Updated, Deleted, Restored, appeared, missing)
+// Changed holds if a load of the entity changes its history. A tracking satellite gains a row for
+// each key that appeared and each that is missing.
+func Changed(e *model.Entity) plans.Condition {
+	if e.Kind == model.Tracking {
+		return plans.Any(Inserted, Updated, Deleted, Restored, appeared, missing)
+	}
+	return plans.Any(Inserted, Updated, Deleted, Restored)
+}
+
+const appeared, missing = "appeared", "missing"
 
 func (s Site) ident(i model.Ident) string {
 	if i.Quoted {

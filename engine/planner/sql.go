@@ -11,6 +11,8 @@ import (
 // literals alone; finish removes the marks.
 const nl = "\x00\n"
 
+const lineWidth = 96
+
 func finish(sql string) string { return strings.ReplaceAll(sql, nl, "\n") }
 
 func indent(sql string) string { return strings.ReplaceAll(sql, nl, nl+"  ") }
@@ -20,13 +22,31 @@ func sub(query string) string { return "(" + indent(nl+query) + nl + ")" }
 
 // join puts short lists on one line and long ones on a line each.
 func join(parts []string, short, long string) string {
-	if line := strings.Join(parts, short); len(line) <= 90 && !strings.Contains(line, nl) {
+	if line := strings.Join(parts, short); len(line) <= lineWidth && !strings.Contains(line, nl) {
 		return line
 	}
 	return strings.Join(parts, long)
 }
 
-func list(parts []string) string { return indent(join(parts, ", ", ","+nl)) }
+// list fills lines with short items, and gives each long one its own.
+func list(parts []string) string {
+	var out strings.Builder
+	used := 0
+	for i, part := range parts {
+		size := len(part)
+		if size > lineWidth/3 {
+			size = lineWidth
+		}
+		if used += size + 2; i > 0 && used > lineWidth {
+			out.WriteString("," + nl)
+			used = size + 2
+		} else if i > 0 {
+			out.WriteString(", ")
+		}
+		out.WriteString(part)
+	}
+	return indent(out.String())
+}
 
 func selectFrom(columns []string, from string, where ...string) string {
 	query := "SELECT " + list(columns) + nl + "FROM " + from

@@ -24,14 +24,20 @@ func (p *load) stage() error {
 	return nil
 }
 
-// inPlace reports whether the input can be read more than once without a copy, and then pins it.
-func (p *load) inPlace(in Input, computes bool) bool {
+// fix returns a relation with the columns' inputs and the extra values, whose rows stay the same
+// throughout the load. A plain table under a snapshot needs no copy, unless values are computed.
+func (p *load) fix(name string, in Input, derived []model.Derived, cs columns, extra, stats []string) string {
 	d := p.Dialect
-	ok := d.Snapshot && d.TransactionalDDL && in.Table != nil && in.Table.Plain && !computes
-	if ok {
-		p.pinned = append(p.pinned, in.from)
+	query := selectFrom(append(cs.as(input), extra...), p.b.open(in, derived)+" s")
+	hashed := p.e.Kind != model.Store && cs.has(p.key[0])
+	if !d.Snapshot || !d.TransactionalDDL || in.Table == nil || !in.Table.Plain || hashed || len(extra)+len(derived) > 0 {
+		return p.b.scratch(name, "read the "+name+" once", query, stats...)
 	}
-	return ok
+	p.pinned = append(p.pinned, in.from)
+	if slices.Equal(cs.each(input), cs.of("s")) {
+		return in.from
+	}
+	return sub(query)
 }
 
 // nullKey marks vault rows whose natural key has a NULL, which their hash would hide.
@@ -68,10 +74,7 @@ func (p *load) stageSource() error {
 		when(detection.DeletedWhen != "", oneIf("("+userSQL(detection.DeletedWhen)+")")+" AS ddrun_listed"),
 		// RANK keeps ties, which then collapse or conflict like any other repeat.
 		when(source.OrderBy != "", over("RANK()", identity, nullsLast(source.OrderBy))+" AS ddrun_rank"))...)
-	query := selectFrom(append(p.key.plus(p.active()...).as(input), extra...), p.b.open(in, source.Derived)+" s")
-	if p.raw = sub(query); !p.inPlace(in, len(extra)+len(source.Derived) > 0) {
-		p.raw = p.b.scratch("source", "read the source once", query, p.statistics(marked)...)
-	}
+	p.raw = p.fix("source", in, source.Derived, p.key.plus(p.active()...), extra, p.statistics(marked))
 	p.source = filtered(p.raw, when(source.OrderBy != "", "s.ddrun_rank = 1"), when(marked, "s.ddrun_listed = 0"))
 	switch {
 	case marked && p.recordsDeletes():
@@ -141,11 +144,7 @@ func (p *load) stageList() error {
 		at := latest[0].input
 		extra = append(extra, over("RANK()", listed.each(input), oneIf(at+" IS NULL")+", "+at+" DESC")+" AS ddrun_rank")
 	}
-	query := selectFrom(append(listed.as(input), extra...), p.b.open(in, list.Derived)+" s")
-	keys := sub(query)
-	if !p.inPlace(in, hashed || len(extra)+len(list.Derived) > 0) {
-		keys = p.b.scratch("list", "read the list once", query, listed.names()...)
-	}
+	keys := p.fix("list", in, list.Derived, listed, extra, listed.names())
 	if list.LatestBy != "" {
 		keys = filtered(keys, "s.ddrun_rank = 1")
 		p.b.check("check the list's latest events",

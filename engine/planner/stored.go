@@ -22,10 +22,13 @@ func (l *layout) fill(c column) string {
 // settled reports whether the table is stored exactly as the layout has it.
 func (l *layout) settled(t *table) bool {
 	return t.stored != nil && l.f.State.Definition.Built == l.definition.Built &&
-		!slices.ContainsFunc(t.columns, func(c column) bool {
-			stored, ok := t.storedColumn(c.Name)
-			return !ok || stored.Type.Native != c.Type.Native
-		})
+		!slices.ContainsFunc(t.columns, t.lacks)
+}
+
+// lacks reports whether the column has to be added or widened.
+func (t *table) lacks(c column) bool {
+	stored, ok := t.storedColumn(c.Name)
+	return !ok || !holds(stored.Type, c.Type)
 }
 
 // rows reads a table as it will be once it has evolved, so that a load can be judged before

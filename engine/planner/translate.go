@@ -83,7 +83,7 @@ func (s Site) Translate(f *Facts, to Site, run Run) (*Facts, error) {
 	if f.Parent != nil {
 		t.Parent, err = s.Translate(f.Parent, to, run)
 	}
-	// What is built here counts as built there, though its fingerprint has other types.
+	// What is built here counts as built there, though its fingerprint has other names.
 	if here, there := s.settledLayout(f), to.settledLayout(&t); here != nil && there != nil && !here.outdated() {
 		t.State.Definition.Built = there.definition.Built
 	}

@@ -49,7 +49,7 @@ func (p *load) splice() (write func()) {
 	}
 	return func() {
 		b.onlyIf(plans.Any("keys"), func() { p.write(b, p.run.Time, logged) })
-		b.onlyIf(Changed, func() { p.write(b, p.run.Time, history) })
+		b.onlyIf(Changed(p.e), func() { p.write(b, p.run.Time, history) })
 	}
 }
 
