@@ -4,8 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"net"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -66,7 +68,12 @@ func (c *conn) Exec(ctx context.Context, statement string) error {
 }
 
 func (c *conn) Query(ctx context.Context, statement string, each func(drivers.Row) error) error {
-	return c.cancellable(ctx, func() error { return c.SQLConn.Query(ctx, bare(statement), each) })
+	err := c.cancellable(ctx, func() error { return c.SQLConn.Query(ctx, bare(statement), each) })
+	// A package that the login may not use is reported as an invalid identifier.
+	if err != nil && strings.Contains(err.Error(), "ORA-00904") && strings.Contains(err.Error(), "DBMS_LOCK") {
+		return fmt.Errorf("%w (SYS has to GRANT EXECUTE ON DBMS_LOCK to this login)", err)
+	}
+	return err
 }
 
 func (c *conn) Commit(ctx context.Context) error {

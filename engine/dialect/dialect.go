@@ -29,6 +29,8 @@ type Dialect struct {
 	LastingScratch bool
 	// CaseBlind says that names which differ only in letter case are the same object.
 	CaseBlind bool
+	// StaleViews says that the catalog keeps the types that a view had when it was created.
+	StaleViews bool
 	// PersistValidity is the default of a tracking satellite's `persist_validity`.
 	PersistValidity bool
 	// RowID is the pseudo-column that finds a row of a Table marked RowID again within a transaction.
@@ -69,6 +71,9 @@ type Dialect struct {
 	Null func(plans.Type) string
 	// Convert brings x to a wider type, for platforms that do not do so by themselves; nil means x.
 	Convert func(from, to plans.Type, x string) string
+	// Storable is the name of the type that a table must hold in place of a source's, or else "".
+	// It may be nil.
+	Storable func(plans.Type) string
 	// Collate follows a type name in a column definition; the argument is Type.Collation.
 	Collate func(collation string) string
 	// Digest is the type of a hex hash of the given length.
@@ -101,6 +106,9 @@ type Dialect struct {
 	// "" where SQL cannot tell. User is the name to grant to, as text.
 	Allowed func(d *Dialect, privilege string, on Name) string
 	User    string
+	// Grant spells, up to their TO, the statements that make Allowed hold for a privilege on a schema
+	// or the database. Nil means one standard GRANT.
+	Grant func(d *Dialect, privilege string, on Name) []string
 	// SchemaPrivilege and ScratchPrivilege are what it takes to use a schema's objects and to make
 	// scratch tables in the database, where those are privileges of their own.
 	SchemaPrivilege, ScratchPrivilege string

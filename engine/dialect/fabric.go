@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +15,7 @@ func init() { platforms["fabric"] = fabric }
 func fabric() *Dialect {
 	text := tsqlText{name: "varchar", longest: 8000, perCharacter: 4}
 	d := tsql(text)
-	d.LastingScratch, d.PersistValidity, d.Lease = true, true, 2*time.Minute
+	d.LastingScratch, d.PersistValidity, d.Lease, d.MaxKeyText = true, true, 2*time.Minute, 400
 	// An N would make the literal an nvarchar, which no table can store.
 	d.String = func(s string) string { return strings.TrimPrefix(plans.TSQLLiteral(s), "N") }
 	d.TypeName = func(t plans.Type) string {
@@ -22,6 +23,21 @@ func fabric() *Dialect {
 			t.Kind = plans.Timestamp
 		}
 		return tsqlType(t, text, 6)
+	}
+	// Views and queries can return these, though no table can store them. A seventh digit of a second
+	// or an offset would be lost, so those are left to a cast of the user's.
+	d.Storable = func(t plans.Type) string {
+		name, _, _ := strings.Cut(t.Native, "(")
+		unstorable := []string{"nvarchar", "nchar", "binary", "tinyint", "money", "smallmoney", "datetime", "smalldatetime"}
+		if slices.Contains(unstorable, name) {
+			return d.TypeName(t)
+		}
+		return ""
+	}
+	// A kill before these statements loses only a declaration that nothing checks.
+	d.Constrain = func(c Constraint) (string, []string) {
+		declaration := strings.Replace(c.standard(), "PRIMARY KEY", "PRIMARY KEY NONCLUSTERED", 1)
+		return "", []string{"ALTER TABLE " + c.Table + " ADD " + declaration + " NOT ENFORCED"}
 	}
 	d.Scratch = func(d *Dialect, schema, name string) string { return schema + "." + d.Quote(name) }
 	d.CreateScratch = format2("CREATE TABLE %s AS\n%s")

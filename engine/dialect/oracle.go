@@ -27,6 +27,7 @@ func oracle() *Dialect {
 		"NLS_NUMERIC_CHARACTERS = '.,' NLS_CALENDAR = GREGORIAN NLS_NCHAR_CONV_EXCP = TRUE"}
 	d.Now = "CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS TIMESTAMP(6))"
 	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("(%s - NUMTODSINTERVAL(%d, 'SECOND'))", d.Now, seconds) }
+	d.ToUTC = format2("SYS_EXTRACT_UTC(FROM_TZ(%s, %s))")
 
 	oracleTypes(d)
 	// Two equalities can hash, where DECODE or an OR would join by nested loops.
@@ -51,6 +52,7 @@ func oracle() *Dialect {
 	}
 
 	d.Catalog, d.Describe, d.Allowed, d.User = oracleCatalog, oracleDescribe, oracleAllowed, "USER"
+	d.ScratchPrivilege, d.Grant = "CREATE TABLE", oracleGrant
 	d.CreateSchema, d.DropSchema = oracleSchema, format1("DROP USER %s")
 	d.DropTable = format1("DROP TABLE %s CASCADE CONSTRAINTS PURGE")
 	d.AddColumn = func(table, column, definition string) string {
@@ -59,20 +61,14 @@ func oracle() *Dialect {
 	d.Widen = oracleWiden
 	d.CreateIndex = oracleIndex
 	d.Constrain = func(c Constraint) (string, []string) {
-		if c.References == "" {
-			return fmt.Sprintf("CONSTRAINT %s PRIMARY KEY (%s)", c.Name, c.Columns), nil
+		if c.References == "" || c.Enforced {
+			return c.standard(), nil
 		}
-		foreign := fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%[2]s)", c.Name, c.Columns, c.References)
-		if !c.Enforced {
-			foreign += " DISABLE"
-		}
-		return foreign, nil
+		return c.standard() + " DISABLE", nil
 	}
 
 	// Scratch tables go in the login's own schema, so that a load needs no DDL right on ddrun's.
-	d.Scratch = func(d *Dialect, schema, name string) string {
-		return d.Quote(fmt.Sprintf("%s_%08X", d.Fold(name), crc32.ChecksumIEEE([]byte(schema))))
-	}
+	d.Scratch = func(d *Dialect, _, name string) string { return d.Quote(d.Fold(name)) }
 	d.CreateScratch = format2("CREATE TABLE %s NOLOGGING AS\n%s")
 	d.DropScratch = func(table string) string { return oracleIgnoring("DROP TABLE "+table+" PURGE", "-942") }
 	d.Top = func(query string, n int) string {
@@ -119,21 +115,13 @@ EXCEPTION WHEN OTHERS THEN
 END;`, oracleString("CREATE USER "+schema+` NO AUTHENTICATION QUOTA UNLIMITED ON "`))
 }
 
-// oracleIndex indexes all rows. It does without if the name or the columns are indexed already
+// oracleIndex does without if the name or the columns are indexed already
 // (955, 1408) or the key is too long (1450).
 func oracleIndex(d *Dialect, index Index) string {
 	if index.OnlyPartial || index.NullSafe {
 		return ""
 	}
-	columns, kind := make([]string, len(index.Columns)), "INDEX"
-	for i, c := range index.Columns {
-		columns[i] = d.Quote(c.Name)
-	}
-	if index.Unique && index.Where == "" {
-		kind = "UNIQUE INDEX"
-	}
-	return oracleIgnoring(fmt.Sprintf("CREATE %s %s ON %s (%s)", kind, d.Qualify(Name{Schema: index.Table.Schema, Table: index.Name}),
-		d.Qualify(index.Table), strings.Join(columns, ", ")), "-955, -1408, -1450")
+	return oracleIgnoring(index.onAllRows(d, d.Qualify(Name{Schema: index.Table.Schema, Table: index.Name})), "-955, -1408, -1450")
 }
 
 // oracleWiden can only raise a size: a column that holds rows cannot change its type.

@@ -85,11 +85,12 @@ func oracleAllowed(d *Dialect, privilege string, on Name) string {
 	}
 	own := "USER = " + d.String(on.Schema)
 	switch {
+	case privilege == d.ScratchPrivilege:
+		return system("'CREATE TABLE', 'CREATE ANY TABLE'")
 	case on.Schema == "":
 		return system("'CREATE USER'")
 	case on.Table == "":
-		return fmt.Sprintf("(%s AND %s AND %s OR %s AND %s)", own, system("'CREATE TABLE'"), system("'CREATE VIEW'"),
-			system("'CREATE ANY TABLE'"), system("'CREATE ANY VIEW'"))
+		return fmt.Sprintf("(%s AND %s OR %s)", own, system("'CREATE VIEW'"), system("'CREATE ANY VIEW'"))
 	}
 	granted, anywhere := d.String(privilege), d.String(privilege+" ANY TABLE")
 	if privilege == "SELECT" {
@@ -97,4 +98,14 @@ func oracleAllowed(d *Dialect, privilege string, on Name) string {
 	}
 	return fmt.Sprintf("(%s OR %s OR EXISTS (SELECT 1 FROM all_tab_privs WHERE table_schema = %s AND table_name = %s AND privilege IN (%s)))",
 		own, system(anywhere), d.String(on.Schema), d.String(on.Table), granted)
+}
+
+func oracleGrant(d *Dialect, privilege string, on Name) []string {
+	switch {
+	case privilege == d.ScratchPrivilege:
+		return []string{"GRANT CREATE TABLE"}
+	case on.Schema == "":
+		return []string{"/* or set `schema:` to the login's own */ GRANT CREATE USER"}
+	}
+	return []string{"/* if the schema is the login's own; else see docs/platforms/oracle.md */ GRANT CREATE VIEW"}
 }

@@ -3,10 +3,13 @@ package dialect
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/ddrun/ddrun/plans"
 )
+
+var oracleTimeLiteral = regexp.MustCompile(`^'[\d-]+ \d+:\d+:[\d.]+'$`)
 
 func oracleTypes(d *Dialect) {
 	read := reader(map[string]plans.Type{
@@ -45,6 +48,9 @@ func oracleTypes(d *Dialect) {
 		case "JSON", "XMLTYPE":
 			return name + "(" + x + ")"
 		}
+		if t.Kind == plans.Timestamp && oracleTimeLiteral.MatchString(x) {
+			return "CAST(TIMESTAMP " + x + " AS " + d.Cast(t) + ")"
+		}
 		return parse(t, x)
 	}
 	d.Null = func(t plans.Type) string {
@@ -55,11 +61,15 @@ func oracleTypes(d *Dialect) {
 	}
 	// The branches of a CASE or UNION must agree in type and character set.
 	d.Convert = func(from, to plans.Type, x string) string {
-		switch {
-		case d.Cast(from) == d.Cast(to) || to.Kind == plans.Decimal || to.Kind == plans.Int:
+		switch national := strings.HasPrefix(to.Native, "N"); {
+		case from.Native == to.Native || to.Kind == plans.Decimal:
 			return x
 		case oracleLOB(d, to):
-			return "TO_" + d.Cast(to) + "(" + x + ")"
+			return "TO_" + to.Native + "(" + x + ")"
+		case to.Kind == plans.Text && !to.Fixed && national: // a CAST could cut
+			return "TO_NCHAR(" + x + ")"
+		case to.Kind == plans.Text && !to.Fixed:
+			return "TO_CHAR(" + x + ")"
 		}
 		return "CAST(" + x + " AS " + d.Cast(to) + ")"
 	}
@@ -71,9 +81,9 @@ func oracleLOB(d *Dialect, t plans.Type) bool { return strings.HasSuffix(d.Cast(
 func oracleType(t plans.Type) string {
 	switch t.Kind {
 	case plans.Bool:
-		return "NUMBER(1)"
+		return "NUMBER(1,0)"
 	case plans.Int:
-		return fmt.Sprintf("NUMBER(%d)", cmp.Or(map[int]int{1: 3, 2: 5, 4: 10, 8: 19}[t.Size], 38))
+		return fmt.Sprintf("NUMBER(%d,0)", cmp.Or(map[int]int{1: 3, 2: 5, 4: 10, 8: 19}[t.Size], 38))
 	case plans.Decimal:
 		if t.Size == 0 || t.Size > 38 {
 			return "NUMBER"

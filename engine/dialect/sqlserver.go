@@ -22,35 +22,25 @@ func sqlServer() *Dialect {
 SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON;
 SET NUMERIC_ROUNDABORT OFF; SET IMPLICIT_TRANSACTIONS OFF`}
 
-	d.CreateIndex = sqlServerIndex
+	// A rowversion can only be copied as bytes, and the three old LOB types allow almost no operation.
+	d.Storable = func(t plans.Type) string {
+		return map[string]string{"timestamp": "binary(8)", "text": "varchar(max)", "ntext": "nvarchar(max)", "image": "varbinary(max)"}[t.Native]
+	}
+
+	d.CreateIndex, d.BeforeAlter = sqlServerIndex, sqlServerFreeColumn
 	d.Constrain = func(c Constraint) (string, []string) {
-		if c.References == "" {
-			return fmt.Sprintf("CONSTRAINT %s PRIMARY KEY (%s)", c.Name, c.Columns), nil
+		if c.References == "" || c.Enforced {
+			return c.standard(), nil
 		}
-		foreign := fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%[2]s)", c.Name, c.Columns, c.References)
-		if c.Enforced {
-			return foreign, nil
+		return "", []string{
+			"ALTER TABLE " + c.Table + " WITH NOCHECK ADD " + c.standard(),
+			"ALTER TABLE " + c.Table + " NOCHECK CONSTRAINT " + c.Name,
 		}
-		return foreign, []string{fmt.Sprintf("ALTER TABLE %s NOCHECK CONSTRAINT %s", c.Table, c.Name)}
 	}
 	d.Scratch = func(_ *Dialect, _, name string) string { return "#" + name }
-	// The outer join adds no row. It keeps the table from inheriting IDENTITY and NOT NULL.
-	d.CreateScratch = format2("SELECT q.* INTO %s FROM (\n%s\n) q FULL JOIN (SELECT 1 AS n WHERE 1 = 0) z ON 1 = 0")
+	// Unlike CREATE TABLE, this keeps the columns out of tempdb's collation.
+	d.CreateScratch = format2("SELECT * INTO %s FROM (\n%s\n) q")
 	return d
-}
-
-// tsqlText is the type that holds any Unicode text, with its longest size short of max and the
-// most units that a character takes.
-type tsqlText struct {
-	name                  string
-	longest, perCharacter int
-}
-
-func (u tsqlText) sized(units int) string {
-	if units == 0 || units > u.longest {
-		return u.name + "(max)"
-	}
-	return fmt.Sprintf("%s(%d)", u.name, units)
 }
 
 // tsqlExact compares code points, and converts to varchar as UTF-8.
@@ -59,7 +49,7 @@ const tsqlExact = " COLLATE Latin1_General_100_BIN2_UTF8"
 // tsql holds what SQL Server and Fabric Warehouse share.
 func tsql(text tsqlText) *Dialect {
 	d := standard()
-	d.MaxName, d.MaxKeyText = 128, 400
+	d.StaleViews, d.MaxName, d.MaxKeyText = true, 128, 200
 	d.Fold, d.Quote = func(name string) string { return name }, quoteWith("[", "]")
 	d.Now = "CAST(SYSUTCDATETIME() AS datetime2(6))"
 	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("DATEADD(second, -%d, %s)", seconds, d.Now) }
@@ -98,7 +88,8 @@ func tsql(text tsqlText) *Dialect {
 			map[string]string{"md5": "MD5", "sha256": "SHA2_256"}[algorithm], x, unbounded, tsqlExact)
 	}
 
-	d.Catalog, d.Describe, d.Allowed, d.User = tsqlCatalog, tsqlDescribe, tsqlAllowed, "USER_NAME()"
+	d.Catalog, d.Describe, d.Allowed, d.User = tsqlCatalog, tsqlDescribe, tsqlAllowed, "QUOTENAME(USER_NAME())"
+	d.Grant = tsqlGrant
 	d.CreateSchema = func(schema string) string {
 		name := strings.ReplaceAll(schema[1:len(schema)-1], "]]", "]")
 		return fmt.Sprintf("IF SCHEMA_ID(%s) IS NULL EXEC(%s)", d.String(name), d.String("CREATE SCHEMA "+schema))
@@ -122,109 +113,10 @@ func tsql(text tsqlText) *Dialect {
 	return d
 }
 
-// orOneNull completes an inequality for platforms without IS DISTINCT FROM.
-func orOneNull(unequal, a, b string) string {
-	return fmt.Sprintf("(%s OR %s IS NULL AND %s IS NOT NULL OR %[2]s IS NOT NULL AND %[3]s IS NULL)", unequal, a, b)
-}
-
-func tsqlTypes(d *Dialect, text tsqlText) {
-	narrow := func(kind plans.Kind, size, scale int) plans.Type {
-		return plans.Type{Kind: kind, Size: size, Scale: scale, Narrow: true}
-	}
-	d.ReadType = reader(map[string]plans.Type{
-		"bit": {Kind: plans.Bool}, "tinyint": narrow(plans.Int, 2, 0), "uniqueidentifier": {Kind: plans.UUID},
-		"varchar": narrow(plans.Text, 0, 0), "char": {Kind: plans.Text, Fixed: true, Narrow: true},
-		"nvarchar": {Kind: plans.Text}, "nchar": {Kind: plans.Text, Fixed: true},
-		"datetime": narrow(plans.Timestamp, 3, 0), "smalldatetime": narrow(plans.Timestamp, 0, 0),
-		"datetime2": {Kind: plans.Timestamp, Size: 7}, "datetimeoffset": {Kind: plans.TimestampTZ, Size: 7},
-	})
-	d.TypeName = func(t plans.Type) string { return tsqlType(t, text, 7) }
-	d.Digest = func(length int) plans.Type { return d.Type(fmt.Sprintf("varchar(%d)", length), "") }
-
-	plain := byKind(d, "CAST({x} AS "+text.sized(0)+")", map[plans.Kind]string{
-		plans.Bool:    "CAST({x} AS varchar(1))",
-		plans.Int:     "CAST({x} AS varchar(40))",
-		plans.Decimal: "CAST({x} AS varchar(41))",
-		plans.Float:   "CONVERT(varchar(30), {x}, 3)",
-		plans.Binary:  "LOWER(CONVERT(varchar(max), CAST({x} AS varbinary(max)), 2))",
-		plans.Date:    "CONVERT(varchar(10), {x}, 23)",
-		plans.UUID:    "LOWER(CAST({x} AS varchar(36)))",
-	})
-	d.Text = func(t plans.Type, x string) string {
-		digits := max(t.Size, 6)
-		switch {
-		case t.Kind == plans.Text && t.Fixed:
-			return "RTRIM(" + plain(t, x) + ")"
-		case t.Kind == plans.Time:
-			return fmt.Sprintf("CAST(CAST(%s AS time(%d)) AS varchar(16))", x, digits)
-		case t.Kind == plans.TimestampTZ:
-			x = "SWITCHOFFSET(" + x + ", '+00:00')"
-		case t.Kind != plans.Timestamp:
-			return plain(t, x)
-		}
-		return fmt.Sprintf("CONVERT(varchar(27), CAST(%s AS datetime2(%d)), 121)", x, digits)
-	}
-	parse := byKind(d, "CAST({x} AS {type})", map[plans.Kind]string{plans.Binary: "CONVERT({type}, {x}, 2)"})
-	d.Parse = func(t plans.Type, x string) string {
-		if t.Kind == plans.Timestamp && t.Narrow {
-			x = "CAST(" + x + " AS datetime2(7))" // the older types read a date by the login's language
-		}
-		return tsqlCollated(t, parse(t, x))
-	}
-	d.Null = func(t plans.Type) string { return tsqlCollated(t, "CAST(NULL AS "+d.Cast(t)+")") }
-	// Columns of two collations cannot meet in one expression.
-	d.Convert = func(from, to plans.Type, x string) string {
-		if to.Kind != plans.Text || from.Collation == to.Collation {
-			return x
-		}
-		return "CAST(" + x + " AS " + text.sized(to.Size) + ") COLLATE " + cmp.Or(to.Collation, "DATABASE_DEFAULT")
-	}
-}
-
-func tsqlCollated(t plans.Type, x string) string {
-	if t.Collation == "" {
-		return x
-	}
-	return x + " COLLATE " + t.Collation
-}
-
-func tsqlType(t plans.Type, text tsqlText, digits int) string {
-	switch t.Kind {
-	case plans.Bool:
-		return "bit"
-	case plans.Int:
-		return cmp.Or(map[int]string{1: "smallint", 2: "smallint", 4: "int", 8: "bigint"}[t.Size], "decimal(38,0)")
-	case plans.Decimal:
-		if t.Size == 0 || t.Size > 38 {
-			return "decimal(38,12)"
-		}
-		return t.String()
-	case plans.Float:
-		return map[bool]string{true: "real", false: "float"}[t.Size == 4]
-	case plans.Text:
-		return text.sized(t.Size * text.perCharacter)
-	case plans.Binary:
-		return tsqlText{name: "varbinary", longest: 8000}.sized(t.Size)
-	case plans.Date:
-		return "date"
-	case plans.Time:
-		return fmt.Sprintf("time(%d)", min(t.Size, digits))
-	case plans.Timestamp:
-		return fmt.Sprintf("datetime2(%d)", min(t.Size, digits))
-	case plans.TimestampTZ:
-		return fmt.Sprintf("datetimeoffset(%d)", min(t.Size, digits))
-	case plans.UUID:
-		return "uniqueidentifier"
-	}
-	return text.sized(0)
-}
-
 // sqlServerIndex leaves out an index whose key could pass the 1,700 bytes at which an insert fails.
 func sqlServerIndex(d *Dialect, index Index) string {
-	var columns []string
 	bytes := 0
 	for _, c := range index.Columns {
-		columns = append(columns, d.Quote(c.Name))
 		switch c.Type.Kind {
 		case plans.Text, plans.Binary:
 			bytes += 2 * cmp.Or(c.Type.Size, 4000)
@@ -234,16 +126,24 @@ func sqlServerIndex(d *Dialect, index Index) string {
 			bytes += 17
 		}
 	}
-	if bytes > 1700 {
+	if bytes > 1700 || index.OnlyPartial {
 		return ""
 	}
-	table, kind, filter := d.Qualify(index.Table), "INDEX", ""
-	if index.Unique {
-		kind = "UNIQUE INDEX"
+	return fmt.Sprintf("IF INDEXPROPERTY(OBJECT_ID(%s), %s, 'IndexID') IS NULL\n%s",
+		d.String(d.Qualify(index.Table)), d.String(index.Name), index.onAllRows(d, d.Quote(index.Name)))
+}
+
+// sqlServerFreeColumn drops ddrun's indexes on a column, which would block a change of its type.
+// The planner creates them again.
+func sqlServerFreeColumn(d *Dialect, table string, c plans.Column, widen bool) string {
+	if !widen {
+		return ""
 	}
-	if index.Where != "" {
-		filter = " WHERE " + index.Where
-	}
-	return fmt.Sprintf("IF INDEXPROPERTY(OBJECT_ID(%s), %s, 'IndexID') IS NULL\nCREATE %s %s ON %s (%s)%s",
-		d.String(table), d.String(index.Name), kind, d.Quote(index.Name), table, strings.Join(columns, ", "), filter)
+	return fmt.Sprintf(`DECLARE @drops nvarchar(max) = (
+  SELECT STRING_AGG(N'DROP INDEX ' + QUOTENAME(i.name) + N' ON ' + %[1]s, N'; ')
+  FROM sys.indexes i
+  JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id
+  WHERE i.object_id = OBJECT_ID(%[1]s) AND i.name LIKE N'ddrun[_]%%' AND i.is_primary_key = 0
+    AND COL_NAME(k.object_id, k.column_id) = %[2]s);
+EXEC(@drops)`, d.String(table), d.String(c.Name))
 }

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/ddrun/ddrun/plans"
@@ -34,7 +35,7 @@ ORDER BY 7`, schemas, tables, tsqlDefaultCollation))
 
 // tsqlDescribe calls the procedure, since Fabric lacks the function of the same name.
 func tsqlDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
-	const name, systemType, collation = 2, 5, 9
+	const name, systemType, collation, clrType = 2, 5, 9, 13
 	usual, err := ask("SELECT " + tsqlDefaultCollation)
 	if err != nil {
 		return nil, err
@@ -45,7 +46,7 @@ func tsqlDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
 		if row[collation] == usual[0][0] {
 			row[collation] = ""
 		}
-		columns[i] = plans.Column{Name: row[name], Type: d.Type(row[systemType], row[collation])}
+		columns[i] = plans.Column{Name: row[name], Type: d.Type(cmp.Or(row[systemType], row[clrType]), row[collation])}
 	}
 	return columns, err
 }
@@ -62,4 +63,11 @@ func tsqlAllowed(d *Dialect, privilege string, on Name) string {
 		return has(d.String(d.Quote(on.Schema)), "SCHEMA", "ALTER") + " AND " + database("CREATE TABLE") + " AND " + database("CREATE VIEW")
 	}
 	return has(d.String(d.Qualify(on)), "OBJECT", privilege)
+}
+
+func tsqlGrant(d *Dialect, _ string, on Name) []string {
+	if on.Schema == "" {
+		return []string{"GRANT CREATE SCHEMA, CREATE TABLE, CREATE VIEW"}
+	}
+	return []string{"GRANT CREATE TABLE, CREATE VIEW", "GRANT ALTER, SELECT, INSERT, UPDATE, DELETE, REFERENCES ON SCHEMA::" + d.Quote(on.Schema)}
 }

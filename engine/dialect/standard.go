@@ -90,3 +90,27 @@ func byKind(d *Dialect, fallback string, formats map[plans.Kind]string) func(pla
 func reader(own map[string]plans.Type) func(string) plans.Type {
 	return func(native string) plans.Type { return plans.ParseType(native, own) }
 }
+
+// orOneNull completes an inequality for platforms without IS DISTINCT FROM.
+func orOneNull(unequal, a, b string) string {
+	return fmt.Sprintf("(%s OR %s IS NULL AND %s IS NOT NULL OR %[2]s IS NOT NULL AND %[3]s IS NULL)", unequal, a, b)
+}
+
+func (c Constraint) standard() string {
+	if c.References == "" {
+		return fmt.Sprintf("CONSTRAINT %s PRIMARY KEY (%s)", c.Name, c.Columns)
+	}
+	return fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%[2]s)", c.Name, c.Columns, c.References)
+}
+
+// onAllRows creates the index without its Where, under a quoted name.
+func (i Index) onAllRows(d *Dialect, name string) string {
+	columns, kind := make([]string, len(i.Columns)), "INDEX"
+	for n, c := range i.Columns {
+		columns[n] = d.Quote(c.Name)
+	}
+	if i.Unique && i.Where == "" {
+		kind = "UNIQUE INDEX"
+	}
+	return fmt.Sprintf("CREATE %s %s ON %s (%s)", kind, name, d.Qualify(i.Table), strings.Join(columns, ", "))
+}
