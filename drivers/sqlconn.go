@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 )
@@ -46,7 +47,7 @@ func (c *SQLConn) Query(ctx context.Context, statement string, each func(Row) er
 	}
 	row, targets := make(Row, len(names)), make([]any, len(names))
 	for i := range row {
-		targets[i] = &row[i]
+		targets[i] = (*cell)(&row[i])
 	}
 	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
@@ -57,6 +58,16 @@ func (c *SQLConn) Query(ctx context.Context, statement string, each func(Row) er
 		}
 	}
 	return rows.Err()
+}
+
+// cell also takes a client's own types, which a user's check may return.
+type cell sql.NullString
+
+func (c *cell) Scan(value any) error {
+	if (*sql.NullString)(c).Scan(value) != nil {
+		c.String, c.Valid = fmt.Sprint(value), true
+	}
+	return nil
 }
 
 // Begin opens a transaction that outlives ctx: database/sql would otherwise roll back on the

@@ -57,19 +57,15 @@ func holds(a, b plans.Type) bool {
 func (s Site) common(stored, delivered plans.Type) (plans.Type, bool) {
 	blend := delivered.Portable()
 	switch a, b := asDecimal(stored), asDecimal(delivered); {
-	case a.Kind == plans.Decimal && b.Kind == plans.Decimal:
+	case a.Kind == plans.Decimal && b.Kind == plans.Decimal && (stored.Kind == plans.Decimal || delivered.Kind == plans.Decimal):
 		scale := max(a.Scale, b.Scale)
 		blend = plans.Type{Kind: plans.Decimal, Size: max(a.Size-a.Scale, b.Size-b.Scale) + scale, Scale: scale}
 	case stored.Size == 0 && (a.Kind == plans.Text || a.Kind == plans.Binary):
 		blend.Size = 0
-	case blend.Size > 0:
+	case blend.Size > 0 && stored.Kind == delivered.Kind:
 		blend.Size = max(stored.Size, delivered.Size)
 	}
-	candidates := []plans.Type{stored, delivered}
-	if delivered.Kind != plans.Int || stored.Kind == plans.Decimal {
-		candidates = append(candidates, s.Dialect.Local(blend))
-	}
-	for _, t := range candidates {
+	for _, t := range []plans.Type{stored, delivered, s.Dialect.Local(blend)} {
 		if holds(t, stored) && holds(t, delivered) {
 			t.Collation = stored.Collation
 			return t, true

@@ -1,0 +1,402 @@
+-- load keep_list on postgres
+
+BEGIN TRANSACTION;
+
+-- detect: keep the source in place
+LOCK TABLE "stage"."customer", "stage"."ids" IN ACCESS SHARE MODE;
+
+-- detect: expect to join whole tables
+SET enable_nestloop = off;
+
+-- detect: find the deleted keys
+CREATE TEMPORARY TABLE ddrun_deleted AS
+SELECT c."id", c."name", c."email", c."changed_at", c.ddrun_row,
+  CASE WHEN c.ddrun_row IS NOT NULL THEN 1 ELSE 0 END AS ddrun_stored,
+  CASE WHEN c."bg_isdeleted" = 1 THEN 0 WHEN c.ddrun_row IS NOT NULL THEN 1 ELSE 0 END AS ddrun_live,
+  0 AS ddrun_exempt
+FROM (
+  SELECT h.*, h.ctid AS ddrun_row
+  FROM "store"."keep_list" h
+  WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+) c
+WHERE NOT EXISTS (SELECT 1 FROM "stage"."ids" x WHERE x."id" = c."id")
+UNION ALL
+SELECT s."id", c."name", c."email", c."changed_at", c.ddrun_row,
+  CASE WHEN c.ddrun_row IS NOT NULL THEN 1 ELSE 0 END AS ddrun_stored,
+  CASE WHEN c."bg_isdeleted" = 1 THEN 0 WHEN c.ddrun_row IS NOT NULL THEN 1 ELSE 0 END AS ddrun_live,
+  0 AS ddrun_exempt
+FROM (
+  SELECT DISTINCT s."id"
+  FROM "stage"."customer" s
+  WHERE NOT EXISTS (SELECT 1 FROM "stage"."ids" x WHERE x."id" = s."id")
+) s
+LEFT JOIN (
+  SELECT h.*, h.ctid AS ddrun_row
+  FROM "store"."keep_list" h
+  WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+) c ON c."id" = s."id"
+WHERE c.ddrun_row IS NULL;
+
+-- detect: gather statistics
+ANALYZE ddrun_deleted ("id", ddrun_live);
+
+-- diff: find the held rows that are listed again
+CREATE TEMPORARY TABLE ddrun_restorable AS
+SELECT h."id", h."name", h."email", h."changed_at"
+FROM "store"."keep_list_held" h
+WHERE NOT EXISTS (SELECT 1 FROM ddrun_deleted x WHERE x."id" = h."id")
+  AND NOT EXISTS (SELECT 1 FROM "stage"."customer" x WHERE x."id" = h."id");
+
+-- diff: gather statistics
+ANALYZE ddrun_restorable ("id");
+
+-- diff: find the new and changed rows
+CREATE TEMPORARY TABLE ddrun_delivered AS
+SELECT s."id", s."name", s."email", s."changed_at", c.ddrun_row,
+  CASE WHEN d.ddrun_stored IS NOT NULL THEN 'suppressed'
+    WHEN c.ddrun_row IS NULL THEN 'new'
+    WHEN c."bg_isdeleted" = 1 THEN 'returned'
+    WHEN (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM c."changed_at") THEN 'changed'
+    ELSE 'same' END AS ddrun_case,
+  0 AS ddrun_scd1
+FROM (
+  SELECT s."id", s."name", s."email", s."changed_at"
+  FROM "stage"."customer" s
+  UNION ALL
+  SELECT r."id", r."name", r."email", r."changed_at"
+  FROM ddrun_restorable r
+) s
+LEFT JOIN (
+  SELECT h.*, h.ctid AS ddrun_row
+  FROM "store"."keep_list" h
+  WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+) c ON c."id" = s."id"
+LEFT JOIN ddrun_deleted d ON d."id" = s."id"
+WHERE (c.ddrun_row IS NULL
+    OR c."bg_isdeleted" = 1
+    OR d.ddrun_stored IS NOT NULL
+    OR (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM c."changed_at"));
+
+-- diff: gather statistics
+ANALYZE ddrun_delivered ("id", ddrun_case);
+
+-- diff: expect small joins again
+SET enable_nestloop = on;
+
+-- diff: count
+SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_key_rows, m4.n_inserted, m4.n_updated,
+  m4.n_restored, m4.n_suppressed, m5.n_doomed, m5.n_doomed_guarded, m5.n_deleted, m6.n_live,
+  m7.n_list_keys
+FROM (
+  SELECT COUNT(*) AS n_source_rows,
+    COUNT(CASE WHEN s."id" IS NULL THEN 1 END) AS n_null_keys
+  FROM "stage"."customer" s
+) m1
+CROSS JOIN (
+  SELECT COUNT(*) AS n_keys
+  FROM (
+    SELECT DISTINCT d."id"
+    FROM ddrun_delivered d
+  ) q
+) m2
+CROSS JOIN (
+  SELECT COUNT(*) AS n_key_rows
+  FROM (
+    SELECT 1 AS ddrun_one
+    FROM (
+      SELECT s."id", s."name", s."email", s."changed_at"
+      FROM "stage"."customer" s
+      UNION ALL
+      SELECT r."id", r."name", r."email", r."changed_at"
+      FROM ddrun_restorable r
+    ) s
+    WHERE EXISTS (SELECT 1 FROM ddrun_delivered x WHERE x."id" = s."id")
+  ) q
+) m3
+CROSS JOIN (
+  SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
+    COUNT(CASE WHEN d.ddrun_case IN ('changed', 'corrected') THEN 1 END) AS n_updated,
+    COUNT(CASE WHEN d.ddrun_case IN ('returned') THEN 1 END) AS n_restored,
+    COUNT(CASE WHEN d.ddrun_case IN ('suppressed') THEN 1 END) AS n_suppressed
+  FROM ddrun_delivered d
+) m4
+CROSS JOIN (
+  SELECT COUNT(CASE WHEN d.ddrun_live = 1 THEN 1 END) AS n_doomed,
+    COUNT(CASE WHEN d.ddrun_live = 1 AND d.ddrun_exempt = 0 THEN 1 END) AS n_doomed_guarded,
+    COUNT(CASE WHEN d.ddrun_live = 1 OR d.ddrun_stored = 0 THEN 1 END) AS n_deleted
+  FROM ddrun_deleted d
+) m5
+CROSS JOIN (
+  SELECT COUNT(CASE WHEN NOT (c."bg_isdeleted" = 1) THEN 1 END) AS n_live
+  FROM (
+    SELECT h.*, h.ctid AS ddrun_row
+    FROM "store"."keep_list" h
+    WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+  ) c
+) m6
+CROSS JOIN (
+  SELECT COUNT(*) AS n_list_keys
+  FROM (
+    SELECT * FROM (
+SELECT 1 AS ddrun_one
+    FROM "stage"."ids" k
+    WHERE k."id" IS NOT NULL
+) q LIMIT 1
+  ) q
+) m7;
+
+-- diff: check for NULL keys
+--   only if null_keys > 0
+--   refuses with: :null_keys source row(s) have a NULL in the key (id); fix the source, or set `nullable_key: true`
+
+-- diff: collapse repeated keys
+--   only if key_rows > keys
+CREATE TEMPORARY TABLE ddrun_unique AS
+SELECT d."id", d."name", d."email", d."changed_at", d.ddrun_row, d.ddrun_case, d.ddrun_scd1
+FROM (
+  SELECT d."id", d."name", d."email", d."changed_at", d.ddrun_row, d.ddrun_case, d.ddrun_scd1,
+    ROW_NUMBER() OVER (PARTITION BY d."id" ORDER BY d."id") AS ddrun_n
+  FROM ddrun_delivered d
+) d
+WHERE d.ddrun_n = 1;
+
+-- diff: gather statistics
+--   only if key_rows > keys
+ANALYZE ddrun_unique ("id");
+
+-- diff: check that repeated keys agree
+--   only if key_rows > keys
+--   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
+SELECT * FROM (
+SELECT DISTINCT CAST(u."id" AS text) AS "id"
+FROM (
+  SELECT s."id", s."name", s."email", s."changed_at"
+  FROM "stage"."customer" s
+  UNION ALL
+  SELECT r."id", r."name", r."email", r."changed_at"
+  FROM ddrun_restorable r
+) s
+JOIN ddrun_unique u ON u."id" = s."id"
+WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
+    OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
+    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) q LIMIT 5;
+
+-- diff: keep one row of each key
+--   only if key_rows > keys
+DELETE FROM ddrun_delivered;
+
+-- diff: keep one row of each key
+--   only if key_rows > keys
+INSERT INTO ddrun_delivered ("id", "name", "email", "changed_at", ddrun_row, ddrun_case, ddrun_scd1)
+SELECT u."id", u."name", u."email", u."changed_at", u.ddrun_row, u.ddrun_case, u.ddrun_scd1
+FROM ddrun_unique u;
+
+-- diff: count again
+--   only if key_rows > keys
+SELECT m1.n_inserted, m1.n_updated, m1.n_restored, m1.n_suppressed
+FROM (
+  SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
+    COUNT(CASE WHEN d.ddrun_case IN ('changed', 'corrected') THEN 1 END) AS n_updated,
+    COUNT(CASE WHEN d.ddrun_case IN ('returned') THEN 1 END) AS n_restored,
+    COUNT(CASE WHEN d.ddrun_case IN ('suppressed') THEN 1 END) AS n_suppressed
+  FROM ddrun_delivered d
+) m1;
+
+-- judge: check for an empty extract
+--   only if list_keys <= 0
+--   only if live + source_rows > 0
+--   refuses with: the keep list has no key, while :live key(s) are live and :source_rows row(s) delivered; if the source is right, load once with --allow-deletes
+
+-- judge: check how many keys would go
+--   only if doomed_guarded > 10
+--   only if doomed_guarded > 25% of live
+--   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
+SELECT * FROM (
+SELECT CAST(d."id" AS text) AS "id"
+FROM ddrun_deleted d
+WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+) q LIMIT 5;
+
+-- write: journal the changes to the deleted set
+INSERT INTO "store"."keep_list_journal" ("ddrun_loadtime", "ddrun_part", "id")
+SELECT CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "ddrun_loadtime",
+  'detected' AS "ddrun_part", h."id"
+FROM ddrun_deleted h
+WHERE NOT EXISTS (SELECT 1 FROM "store"."keep_list_deletedetection" x WHERE x."id" = h."id")
+UNION ALL
+SELECT CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "ddrun_loadtime",
+  'undetected' AS "ddrun_part", h."id"
+FROM "store"."keep_list_deletedetection" h
+WHERE NOT EXISTS (SELECT 1 FROM ddrun_deleted x WHERE x."id" = h."id");
+
+-- write: rebuild keep_list_deletedetection
+DELETE FROM "store"."keep_list_deletedetection";
+
+-- write: rebuild keep_list_deletedetection
+INSERT INTO "store"."keep_list_deletedetection"
+SELECT d."id"
+FROM ddrun_deleted d;
+
+-- write: journal the old rows of keep_list_held
+INSERT INTO "store"."keep_list_journal" ("ddrun_loadtime", "ddrun_part", "id", "name", "email", "changed_at", "bg_loadtimestamp")
+SELECT CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "ddrun_loadtime",
+  'held' AS "ddrun_part", h."id", h."name", h."email", h."changed_at", h."bg_loadtimestamp"
+FROM "store"."keep_list_held" h
+WHERE EXISTS (SELECT 1 FROM (
+    SELECT p."id"
+    FROM (
+      SELECT w."id", w."name", w."email", w."changed_at",
+        CASE WHEN (CAST(w."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."name" AS text)
+            OR CAST(w."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."email" AS text)
+            OR w."changed_at" IS DISTINCT FROM h."changed_at") THEN w."bg_loadtimestamp"
+          ELSE h."bg_loadtimestamp" END AS "bg_loadtimestamp"
+      FROM (
+        SELECT d."id", d."name", d."email", d."changed_at",
+          CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+        FROM ddrun_delivered d
+        WHERE d.ddrun_case IN ('suppressed')
+        UNION ALL
+        SELECT d."id", d."name", d."email", d."changed_at",
+          CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+        FROM ddrun_deleted d
+        WHERE d.ddrun_live = 1 AND NOT EXISTS (SELECT 1 FROM ddrun_delivered x WHERE x."id" = d."id")
+      ) w
+      JOIN "store"."keep_list_held" h ON h."id" = w."id"
+      WHERE (CAST(w."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."name" AS text)
+          OR CAST(w."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."email" AS text)
+          OR w."changed_at" IS DISTINCT FROM h."changed_at")
+    ) p
+    UNION ALL
+    SELECT p."id"
+    FROM (
+      SELECT d."id"
+      FROM ddrun_delivered d
+      WHERE d.ddrun_case IN ('returned')
+        AND EXISTS (SELECT 1 FROM "store"."keep_list_held" x WHERE x."id" = d."id")
+    ) p
+  ) x WHERE x."id" = h."id");
+
+-- write: remove rows from keep_list_held
+DELETE FROM "store"."keep_list_held" t
+USING (
+  SELECT d."id"
+  FROM ddrun_delivered d
+  WHERE d.ddrun_case IN ('returned')
+    AND EXISTS (SELECT 1 FROM "store"."keep_list_held" x WHERE x."id" = d."id")
+) c
+WHERE t."id" = c."id";
+
+-- write: overwrite rows in keep_list_held
+UPDATE "store"."keep_list_held" t
+SET "name" = c."name",
+    "email" = c."email",
+    "changed_at" = c."changed_at",
+    "bg_loadtimestamp" = c."bg_loadtimestamp"
+FROM (
+  SELECT w."id", w."name", w."email", w."changed_at",
+    CASE WHEN (CAST(w."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."name" AS text)
+        OR CAST(w."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."email" AS text)
+        OR w."changed_at" IS DISTINCT FROM h."changed_at") THEN w."bg_loadtimestamp"
+      ELSE h."bg_loadtimestamp" END AS "bg_loadtimestamp"
+  FROM (
+    SELECT d."id", d."name", d."email", d."changed_at",
+      CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+    FROM ddrun_delivered d
+    WHERE d.ddrun_case IN ('suppressed')
+    UNION ALL
+    SELECT d."id", d."name", d."email", d."changed_at",
+      CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+    FROM ddrun_deleted d
+    WHERE d.ddrun_live = 1 AND NOT EXISTS (SELECT 1 FROM ddrun_delivered x WHERE x."id" = d."id")
+  ) w
+  JOIN "store"."keep_list_held" h ON h."id" = w."id"
+  WHERE (CAST(w."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."name" AS text)
+      OR CAST(w."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."email" AS text)
+      OR w."changed_at" IS DISTINCT FROM h."changed_at")
+) c
+WHERE t."id" = c."id";
+
+-- write: insert rows into keep_list_held
+INSERT INTO "store"."keep_list_held" ("id", "name", "email", "changed_at", "bg_loadtimestamp")
+SELECT w."id", w."name", w."email", w."changed_at", w."bg_loadtimestamp"
+FROM (
+  SELECT d."id", d."name", d."email", d."changed_at",
+    CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+  FROM ddrun_delivered d
+  WHERE d.ddrun_case IN ('suppressed')
+  UNION ALL
+  SELECT d."id", d."name", d."email", d."changed_at",
+    CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+  FROM ddrun_deleted d
+  WHERE d.ddrun_live = 1 AND NOT EXISTS (SELECT 1 FROM ddrun_delivered x WHERE x."id" = d."id")
+) w
+WHERE NOT EXISTS (SELECT 1 FROM "store"."keep_list_held" x WHERE x."id" = w."id");
+
+-- write: close rows in keep_list
+--   only if inserted + updated + deleted + restored > 0
+UPDATE "store"."keep_list" t
+SET "bg_validtotimestamp" = c."bg_validtotimestamp"
+FROM (
+  SELECT d."id", d.ddrun_row,
+    CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_validtotimestamp"
+  FROM ddrun_delivered d
+  WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed') AND d.ddrun_scd1 = 0))
+  UNION ALL
+  SELECT d."id", d.ddrun_row,
+    CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_validtotimestamp"
+  FROM ddrun_deleted d
+  WHERE d.ddrun_live = 1
+) c
+WHERE t.ctid = c.ddrun_row;
+
+-- write: insert rows into keep_list
+--   only if inserted + updated + deleted + restored > 0
+INSERT INTO "store"."keep_list" ("id", "name", "email", "changed_at", "bg_isdeleted", "bg_validfromtimestamp",
+  "bg_validtotimestamp", "bg_loadtimestamp")
+SELECT d."id", d."name", d."email", d."changed_at", 0 AS "bg_isdeleted",
+  CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_validfromtimestamp",
+  CAST('9999-12-31 00:00:00.000000' AS timestamp) AS "bg_validtotimestamp",
+  CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+FROM ddrun_delivered d
+WHERE d.ddrun_case IN ('new', 'changed', 'returned')
+UNION ALL
+SELECT d."id",
+  CAST('Unknown' AS text) AS "name",
+  CAST('Unknown' AS text) AS "email",
+  CAST('1900-01-01 00:00:00.000000' AS timestamp) AS "changed_at",
+  1 AS "bg_isdeleted",
+  CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_validfromtimestamp",
+  CAST('9999-12-31 00:00:00.000000' AS timestamp) AS "bg_validtotimestamp",
+  CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+FROM ddrun_deleted d
+WHERE d.ddrun_live = 1
+UNION ALL
+SELECT d."id",
+  CAST('Unknown' AS text) AS "name",
+  CAST('Unknown' AS text) AS "email",
+  CAST('1900-01-01 00:00:00.000000' AS timestamp) AS "changed_at",
+  1 AS "bg_isdeleted",
+  CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_validfromtimestamp",
+  CAST('9999-12-31 00:00:00.000000' AS timestamp) AS "bg_validtotimestamp",
+  CAST('2020-02-02 00:00:00.000000' AS timestamp) AS "bg_loadtimestamp"
+FROM ddrun_delivered d
+WHERE d.ddrun_case IN ('suppressed') AND d.ddrun_row IS NULL;
+
+-- audit: record the load
+INSERT INTO "store"."ddrun_loads" ("load_id", "entity", "command", "status", "load_time", "started_at", "finished_at",
+  "source_rows", "inserted", "updated", "deleted", "restored", "suppressed", "table_id", "seq")
+SELECT …, 'keep_list', 'load',
+  CASE WHEN :inserted + :updated + :deleted + :restored > 0 THEN 'loaded' ELSE 'unchanged' END,
+  CAST('2020-02-02 00:00:00.000000' AS timestamp),
+  CAST(… AS timestamp),
+  (clock_timestamp() AT TIME ZONE 'UTC'),
+  :source_rows, :inserted, :updated, :deleted, :restored, :suppressed,
+  …, 2;
+
+COMMIT;
+
