@@ -197,9 +197,9 @@ type Role struct {
 	Driving bool
 }
 
-// Hash says how vault keys are hashed.
+// Hash says how vault keys are hashed. A profile defaults to md5, Trim and Upper.
 type Hash struct {
-	Algorithm   string // sha256 or md5; a profile defaults to md5
+	Algorithm   string // sha256 or md5
 	Profile     string // empty, automatedv or datavault4dbt
 	Trim, Upper bool
 }

@@ -2,14 +2,15 @@ package model
 
 import (
 	"bytes"
+	"encoding/json"
 	"flag"
 	"os"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.yaml.in/yaml/v3"
 )
 
 var update = flag.Bool("update", false, "rewrite ddrun.schema.json")
@@ -50,7 +51,9 @@ func TestSchemaAgreesWithTheModel(t *testing.T) {
 		texts = append(texts, example[1])
 	}
 	for _, text := range texts {
-		asJSON, err := yaml.YAMLToJSON([]byte(text))
+		var parsed any
+		equal(t, yaml.Unmarshal([]byte(text), &parsed), nil)
+		asJSON, err := json.Marshal(parsed)
 		equal(t, err, nil)
 		value, err := jsonschema.UnmarshalJSON(bytes.NewReader(asJSON))
 		equal(t, err, nil)

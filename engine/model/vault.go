@@ -9,7 +9,7 @@ import (
 // with lays a `hash` setting over h.
 func (h Hash) with(n *node) Hash {
 	if profile := n.get("profile").str(); profile != "" && profile != h.Profile {
-		h.Profile, h.Algorithm = profile, "md5"
+		h = Hash{Profile: profile, Algorithm: "md5", Trim: true, Upper: true}
 	}
 	h.Algorithm = n.get("algorithm").or(h.Algorithm)
 	if steps := n.get("normalize"); steps != nil {

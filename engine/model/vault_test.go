@@ -14,9 +14,9 @@ func TestLink(t *testing.T) {
 func TestHashComesFromTheHubs(t *testing.T) {
 	for setting, want := range map[string]Hash{
 		"{}":                    {Algorithm: "sha256"},
-		"{profile: AutomateDV}": {Algorithm: "md5", Profile: "automatedv"},
-		"{profile: datavault4dbt, algorithm: sha256}": {Algorithm: "sha256", Profile: "datavault4dbt"},
-		"{normalize: [upper, trim]}":                  {Algorithm: "sha256", Trim: true, Upper: true},
+		"{profile: AutomateDV}": {Algorithm: "md5", Profile: "automatedv", Trim: true, Upper: true},
+		"{profile: datavault4dbt, algorithm: sha256, normalize: trim}": {Algorithm: "sha256", Profile: "datavault4dbt", Trim: true},
+		"{normalize: [upper, trim]}":                                   {Algorithm: "sha256", Trim: true, Upper: true},
 	} {
 		for _, e := range mustParse(t, `entities:
   s: {kind: satellite, parent: l, source: x}

@@ -3,16 +3,14 @@ package model
 import (
 	"bytes"
 	"errors"
+	"io"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -26,34 +24,47 @@ func (b *builder) readYAML(file string, raw []byte) *node {
 	if !ok {
 		return nil
 	}
-	tokens := lexer.Tokenize(text)
-	if !b.withinLimits(file, tokens) || !b.readable(file, text, tokens) {
-		return nil
-	}
-	parsed, err := parser.Parse(tokens, 0, parser.AllowDuplicateMapKey())
-	if err != nil {
+	docs, err := documents(text)
+	switch {
+	case err != nil:
 		b.syntaxError(file, text, err)
 		return nil
-	}
-	var root *node
-	for _, doc := range parsed.Docs {
-		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
-			continue
-		}
-		if root != nil {
-			b.fail(position{file, doc.Body.GetToken().Position.Line}, "a second YAML document starts here; remove the --- above it")
-			return nil
-		}
-		root = (&converter{b, file, map[string]*node{}}).convert(doc.Body)
-	}
-	if b.exhausted {
+	case len(docs) == 0:
+		return &node{position: position{file, 1}, form: null}
+	case len(docs) > 1:
+		b.fail(position{file, docs[1].Line}, "a second YAML document starts here; remove the --- above it")
 		return nil
 	}
-	if root == nil {
-		return &node{position: position{file, 1}, form: null}
+	c := &converter{builder: b, file: file, anchors: map[*yaml.Node]*node{}}
+	if !c.withinLimits(docs[0], 1) {
+		return nil
 	}
-	return root
+	for line := range strings.SplitSeq(text, "\n") {
+		c.lines = append(c.lines, []rune(line))
+	}
+	if root := c.convert(docs[0]); !b.exhausted {
+		return root
+	}
+	return nil
 }
+
+// documents parses the text, and leaves out documents that are empty. It does not use goccy/go-yaml,
+// which drops a tab inside a value and takes quadratic time.
+func documents(text string) (docs []*yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return docs, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if !isEmpty(doc.Content[0]) {
+			docs = append(docs, doc.Content[0])
+		}
+	}
+}
+
+func isEmpty(n *yaml.Node) bool { return n.Tag == "!!null" && n.Value == "" }
 
 func (b *builder) decode(file string, raw []byte) (string, bool) {
 	if len(raw) > maxFileSize {
@@ -76,106 +87,94 @@ func (b *builder) decode(file string, raw []byte) (string, bool) {
 	return "", false
 }
 
-func (b *builder) fewEnough(at position, entries int) bool {
-	if entries > maxEntries {
-		b.fail(at, "a map or list has more than the limit of %d entries; shorten it", maxEntries)
-	}
-	return entries <= maxEntries
-}
-
 var (
-	tabIndent = regexp.MustCompile(`^ *\t`)
-	// In the parser's messages, anything but a single mark between quotes is the user's text.
-	quotedText     = regexp.MustCompile(`".{2,}"`)
+	errorPrefix    = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	tabIndent      = regexp.MustCompile(`^ *\t`)
+	longKey        = regexp.MustCompile(`^[^:]{1000,}:`)
 	quotedParts    = regexp.MustCompile(`: +(\x60|["\[].*["\]]\.)`)
 	unquotedBraces = regexp.MustCompile(`[{\[][^"']*(\$\{|\{load_)`)
 )
 
-// syntaxError leaves out the library's excerpt of the file, which may hold a password.
+const noAnchor = "a value that starts with * is an alias, and no anchor above has this name; define the anchor or quote the value"
+
+// syntaxError quotes nothing from the file, which may hold a password.
 func (b *builder) syntaxError(file, text string, err error) {
-	at, cause := position{file, 1}, "it cannot be parsed"
-	var located yaml.Error
-	if errors.As(err, &located) && located.GetToken() != nil {
-		at.line = located.GetToken().Position.Line
-		cause = quotedText.ReplaceAllString(located.GetMessage(), "...")
-	}
-	lines := strings.Split(text, "\n")
-	at.line = max(1, min(at.line, len(lines)))
-	switch line := lines[at.line-1]; {
+	// The parser names where the enclosing map began, or no line at all. The mistake is on the
+	// first line with which the file fails in the same way.
+	lines := strings.SplitAfter(text, "\n")
+	i := sort.Search(len(lines)-1, func(i int) bool {
+		_, again := documents(strings.Join(lines[:i+1], ""))
+		return again != nil && again.Error() == err.Error()
+	})
+	at, cause := position{file, i + 1}, errorPrefix.ReplaceAllString(err.Error(), "")
+	switch line := lines[i]; {
+	case strings.HasPrefix(cause, "unknown anchor"):
+		b.fail(at, noAnchor)
+	case strings.HasPrefix(cause, "exceeded max depth"):
+		b.fail(at, tooDeep, maxDepth)
+	case strings.Contains(cause, "escape"), strings.Contains(cause, "hexdecimal"):
+		b.fail(at, "a backslash in double quotes starts an escape; put the value in single quotes")
 	case tabIndent.MatchString(line):
 		b.fail(at, "this line is indented with a tab, which YAML forbids; indent with spaces")
 	case strings.Contains(line, "\u00a0"):
 		b.fail(at, "invalid YAML: this line holds a no-break space; replace it with a plain one")
-	case strings.Contains(cause, "escape"):
-		b.fail(at, backslashProblem)
+	case longKey.MatchString(line):
+		b.fail(at, keyTooLong, maxNameLength)
 	case quotedParts.MatchString(line):
 		b.fail(at, `invalid YAML: %s; put a name with quoted parts in single quotes as a whole, as in '"Stage".customer'`, cause)
 	case unquotedBraces.MatchString(line):
 		b.fail(at, `invalid YAML: %s; inside {...} or [...], quote a value that holds braces, as in "${VAR}"`, cause)
 	default:
-		b.fail(at, "invalid YAML: %s; check the indentation, and quote values that hold any of : # , { [ *", cause)
+		b.fail(at, "invalid YAML: %s; check the indentation, and quote values that hold any of : # , { [ * ?", cause)
 	}
-}
-
-// spend counts a value and all below it against the project's limits.
-func (b *builder) spend(n *node, at position) bool {
-	if b.exhausted {
-		return false
-	}
-	n.walk(func(k *node) {
-		b.values++
-		b.text += len(k.key) + len(k.typed)
-	})
-	if b.exhausted = b.values > maxValues || b.text > maxText; b.exhausted {
-		b.fail(at, "with aliases and defaults written out, the project passes the limit of %d values or %d MiB of text; repeat less",
-			maxValues, maxText>>20)
-	}
-	return !b.exhausted
 }
 
 // converter turns the syntax tree of one file into nodes.
 type converter struct {
 	*builder
 	file    string
-	anchors map[string]*node
+	lines   [][]rune
+	anchors map[*yaml.Node]*node
+	counted int
 }
 
-func (c *converter) convert(from ast.Node) *node {
-	n := &node{position: position{c.file, from.GetToken().Position.Line}}
-	switch v := from.(type) {
-	case *ast.AnchorNode:
-		n = c.convert(v.Value)
-		c.anchors[v.Name.GetToken().Value] = n
-		return n
-	case *ast.AliasNode:
-		return c.alias(n, v.Value.GetToken().Value)
-	case *ast.TagNode:
-		return c.tagged(v)
-	case *ast.MappingKeyNode:
-		return c.convert(v.Value)
-	case *ast.MappingNode:
-		n.form = mapping
-	case *ast.SequenceNode:
-		n.form = sequence
-	case *ast.LiteralNode:
-		n.typed = v.Value.Value
-	case *ast.NullNode:
-		n.form = null
-		if v.Token.Type != token.ImplicitNullType {
-			n.typed = v.Token.Value
-		}
-	default:
-		// The token's text keeps 007, no and 1e3 as they were typed.
-		n.typed = from.GetToken().Value
+// around splits a value's first line where the value starts.
+func (c *converter) around(n *yaml.Node) (before, from []rune) {
+	line := c.lines[min(n.Line, len(c.lines))-1]
+	i := min(n.Column-1, len(line))
+	return line[:i], line[i:]
+}
+
+func (c *converter) convert(from *yaml.Node) *node {
+	n := &node{position: position{c.file, from.Line}}
+	if from.Kind == yaml.AliasNode {
+		return c.alias(n, c.anchors[from.Alias])
 	}
+	if from.Anchor != "" {
+		defer func() { c.anchors[from] = n }()
+	}
+	// The parser drops a lone !, which would turn the condition `! active` into its opposite.
+	_, typed := c.around(from)
+	if tagged := from.Style&yaml.TaggedStyle != 0; tagged && (!strings.HasPrefix(from.Tag, "!!") || from.Tag == "!!binary") ||
+		!tagged && from.Kind == yaml.ScalarNode && len(typed) > 0 && typed[0] == '!' {
+		c.fail(n.position, "a value that starts with ! is a YAML tag, which ddrun does not read; quote the value")
+		n.form = broken
+		return n
+	}
+	// Value keeps 007, no and 1e3 as they were typed.
+	n.typed = from.Value
 	c.spend(n, n.position)
-	switch v := from.(type) {
-	case *ast.MappingNode:
-		c.entries(n, v.Values)
-	case *ast.SequenceNode:
-		for _, item := range v.Values {
+	switch {
+	case from.Kind == yaml.MappingNode:
+		n.form = mapping
+		c.entries(n, from)
+	case from.Kind == yaml.SequenceNode:
+		n.form = sequence
+		for _, item := range from.Content {
 			n.kids = append(n.kids, c.convert(item))
 		}
+	case from.Tag == "!!null":
+		n.form = null
 	}
 	if !c.fewEnough(n.position, len(n.kids)) {
 		n.form, n.kids = broken, nil
@@ -183,9 +182,10 @@ func (c *converter) convert(from ast.Node) *node {
 	return n
 }
 
-func (c *converter) alias(n *node, name string) *node {
-	if target := c.anchors[name]; target == nil {
-		c.fail(n.position, "a value that starts with * is an alias, and no anchor above has this name; define the anchor or quote the value")
+// alias copies the target, which is nil where the alias stands inside it.
+func (c *converter) alias(n, target *node) *node {
+	if target == nil {
+		c.fail(n.position, noAnchor)
 	} else if c.spend(target, n.position) {
 		return target.clone()
 	}
@@ -193,33 +193,32 @@ func (c *converter) alias(n *node, name string) *node {
 	return n
 }
 
-func (c *converter) tagged(tag *ast.TagNode) *node {
-	n := &node{position: position{c.file, tag.Start.Position.Line}, form: broken}
-	if !strings.HasPrefix(tag.Start.Value, "!!") || tag.Start.Value == "!!binary" || tag.Value == nil {
-		c.fail(n.position, "a value that starts with ! is a YAML tag, which ddrun does not read; quote the value")
-		return n
+// lacksColon tells {a: b, c} from {a: b, c: }, which parse alike.
+func (c *converter) lacksColon(value *yaml.Node) bool {
+	before, _ := c.around(value)
+	for _, r := range slices.Backward(before) {
+		if r != ' ' && r != '\t' {
+			return r != ':'
+		}
 	}
-	if n = c.convert(tag.Value); n.form == null && tag.Start.Value == "!!str" {
-		n.form = scalar
-	}
-	return n
+	return false
 }
 
 // entries fills a map. Its own keys beat merged ones, and an earlier merge beats a later one.
-func (c *converter) entries(n *node, pairs []*ast.MappingValueNode) {
+func (c *converter) entries(n *node, from *yaml.Node) {
 	var merged []*node
 	seen := map[string]bool{}
-	for _, pair := range pairs {
-		key := c.convert(pair.Key)
+	for pair := range slices.Chunk(from.Content, 2) {
+		key, isMerge := c.convert(pair[0]), pair[0].Tag == "!!merge"
 		// The copy keeps an anchored value free of the key that it first stood under.
-		value := *c.convert(pair.Value)
+		value := *c.convert(pair[1])
 		switch {
-		case pair.Key.IsMergeKey() && value.form == sequence:
+		case isMerge && value.form == sequence:
 			merged = append(merged, value.kids...)
-		case pair.Key.IsMergeKey():
+		case isMerge:
 			value.position = key.position
 			merged = append(merged, &value)
-		case pair.Start.Type != token.MappingValueType && value.form == null && len(n.kids) > 0:
+		case from.Style&yaml.FlowStyle != 0 && isEmpty(pair[1]) && len(n.kids) > 0 && c.lacksColon(pair[1]):
 			last := n.kids[len(n.kids)-1]
 			if last.form != broken {
 				c.fail(key.position, "inside {...}, a comma ends the value of %s; put that value in quotes", show(last.key))

@@ -52,6 +52,18 @@ func TestEscapes(t *testing.T) {
 	equal(t, []string{f.Pattern, f.Delimiter, f.DateFormat}, []string{`/a\users`, "¦", `\u`})
 }
 
+func TestTabsInValuesAreKept(t *testing.T) {
+	for _, query := range []string{"select\ta \t from t", "\"select\ta \t from t\"", "'select\ta \t from t'"} {
+		equal(t, last(t, sourced("\n      query: "+query)).Sources[0].Query, "select\ta \t from t")
+		equal(t, last(t, sourced("{query: "+query+"}")).Sources[0].Query, "select\ta \t from t")
+	}
+	equal(t, last(t, sourced("{file: f, delimiter: \"\t\"}")).Sources[0].File.Delimiter, "\t")
+}
+
+func TestEmptyValueInBraces(t *testing.T) {
+	equal(t, len(mustParse(t, "placeholders: {text: é, date: , int: }\nentities:").Placeholders), 3)
+}
+
 func TestAnchorsAndMergeKeys(t *testing.T) {
 	e := last(t, `entities:
   a: &a {source: one, key: &k [x, y], keep_undo: 1}
@@ -66,8 +78,12 @@ func TestRejectedYAML(t *testing.T) {
 	reject(t, []rejection{
 		{"entities:\n\te: {}", 2, "indented with a tab"},
 		{store("load: full") + "  \thistory: scd1", 6, "indent with spaces"},
-		{sourced("\n      query: select\ta from t"), 5, "holds a tab"},
-		{sourced("{file: f, delimiter: \"\t\"}"), 4, `"\t" in double quotes`},
+		{store("load: full") + "   history: scd1\n  f: {}", 6, "check the indentation"},
+		{store("history: [a, b", "load: full"), 5, "did not find expected ',' or ']'"},
+		{store("history: 'a", "load: full"), 5, "unexpected end of stream"},
+		{store("history: a\x01", "load: full"), 5, "control characters"},
+		{store("history: *secret", "load: full"), 5, "no anchor above"},
+		{store("history: ! scd1"), 5, "YAML tag"},
 		{sourced(`{file: "c:\users.csv"}`), 4, "put the value in single quotes"},
 		{sourced(`{file: "c:\data.csv"}`), 4, "a backslash in double quotes"},
 		{"entities:\n\u00a0\u00a0e: {}", 2, "no-break spaces"},
@@ -75,7 +91,7 @@ func TestRejectedYAML(t *testing.T) {
 		{"schema: a\n# gr\xf6\xdfe", 2, "not UTF-8"},
 		{"s\x00c\x00", 1, "NUL"},
 		{"schema: a\n---\nschema: b", 3, "second YAML document"},
-		{"schema: a\n---\n---\nschema: b", 3, "remove this ---"},
+		{"schema: a\n---\n---\nschema: b", 4, "remove the ---"},
 		{sourced("{database: ${URL}, table: t}"), 4, "quote a value that holds braces"},
 		{sourced(`"Stage".customer`), 4, "single quotes as a whole"},
 		{sourced("{query: select a, b, c from t}"), 4, `a comma ends the value of "query"`},
@@ -97,11 +113,12 @@ func lines(n int, format string) string {
 func TestLimits(t *testing.T) {
 	reject(t, []rejection{
 		{strings.Repeat("#", maxFileSize+1), 0, "limit of 4 MiB"},
-		{"a: " + strings.Repeat("[", 1000), 1, "limit of 32 levels"},
+		{"a: " + strings.Repeat("[", 1000) + strings.Repeat("]", 1000), 1, "limit of 32 levels"},
+		{"a: " + strings.Repeat("[", 20_000), 1, "limit of 32 levels"},
 		{strings.Repeat("- ", 1000), 1, "nested deeper"},
 		{strings.Repeat("k", 2000) + ": 1", 1, "limit of 255 characters"},
 		{lines(maxEntries+1, "a%d: %d"), maxEntries + 1, "limit of 10000 entries"},
-		{"a: [" + strings.Repeat("a,", maxTokens) + "]", 1, "keys, values and marks"},
+		{"a: [" + strings.Repeat("a,", maxNodes) + "]", 1, "300000 keys and values"},
 		{"a: &a0 x\n" + lines(30, "k%[1]d: &a%[2]d [*a%[1]d, *a%[1]d, *a%[1]d, *a%[1]d, *a%[1]d]"), 10, "limit of 1000000 values"},
 		{"a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 70) + "]", 2, "64 MiB of text"},
 	})
