@@ -3,9 +3,7 @@ package planner
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/ddrun/ddrun/engine/model"
 	"github.com/ddrun/ddrun/plans"
 )
 
@@ -74,73 +72,4 @@ func (l *layout) rowHash(value func(column) string) string {
 			return parts[0]
 		}
 	}
-}
-
-// keyPart is a natural key's value.
-type keyPart struct {
-	t plans.Type
-	x string
-}
-
-// normalized is a text key as the vault matches and stores it.
-func (s Site) normalized(h model.Hash, text string) string {
-	if h.Trim || h.Profile != "" {
-		text = s.Dialect.Trim(text)
-	}
-	if h.Upper || h.Profile != "" {
-		text = "UPPER(" + text + ")"
-	}
-	return text
-}
-
-// keyText is a key's canonical text without padding or a fraction's trailing zeros, so that the
-// hash does not depend on how wide a source declares the column.
-func (s Site) keyText(part keyPart) string {
-	t, text := part.t, s.Dialect.Text(part.t, part.x)
-	rtrim := func(x, character string) string {
-		return s.replace("RTRIM("+s.replace(x, character, " ")+")", " ", character)
-	}
-	switch {
-	case t.Fixed:
-		return "RTRIM(" + text + ")"
-	case t.Kind == plans.Decimal && (t.Scale > 0 || t.Size == 0):
-		return choose(text+" LIKE '%.%'", rtrim(rtrim(text, "0"), "."), text)
-	case t.Kind == plans.Time || t.Kind == plans.Timestamp || t.Kind == plans.TimestampTZ:
-		text = s.replace(text, " ", "T")
-		return choose(text+" LIKE '%.%'", rtrim(rtrim(text, "0"), "."), text)
-	}
-	return text
-}
-
-func hashLength(h model.Hash) int {
-	if h.Algorithm == "md5" {
-		return 32
-	}
-	return 64
-}
-
-// hashKey is the hash key of some natural key values.
-func (s Site) hashKey(h model.Hash, parts []keyPart) string {
-	if h.Profile != "" {
-		return s.profileKey(h, parts)
-	}
-	var texts []string
-	for _, part := range parts {
-		text := s.keyText(part)
-		if part.t.Kind == plans.Text || part.t.Kind == plans.UUID {
-			text = s.normalized(h, text)
-		}
-		texts = append(texts, "COALESCE("+s.escaped(part.t, text)+", "+s.Dialect.String(`\N`)+")")
-	}
-	return s.Dialect.Hash(h.Algorithm, s.joined(texts, "|"))
-}
-
-// hashedRoles gives a link's roles in the order that its hash takes them: by name, so that the
-// order in ddrun.yaml is free, except under a profile, whose tool hashes them as listed.
-func hashedRoles(link *model.Entity) []model.Role {
-	roles := slices.Clone(link.Roles)
-	if link.Hash.Profile == "" {
-		slices.SortFunc(roles, func(a, b model.Role) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
-	}
-	return roles
 }
