@@ -59,7 +59,8 @@ func misfitOf(from, to plans.Type) misfit {
 	case plans.Text:
 		if to.Size > 0 && (from.Size == 0 || from.Size > to.Size) {
 			return func(text string) string {
-				if len(text) > to.Size && len(utf16.Encode([]rune(text))) > to.Size {
+				// Narrow text is measured in bytes.
+				if len(text) > to.Size && (to.Narrow || len(utf16.Encode([]rune(text))) > to.Size) {
 					return "more characters"
 				}
 				return ""

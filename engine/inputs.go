@@ -82,6 +82,7 @@ func (s *session) input(f *planner.Facts, name string, source model.Source, want
 		delivered, rows, err = s.remoteRows(source, want, at)
 	default:
 		in, err = relation(s.Site, s.ask, f.Catalog, source, at)
+		in = s.Storable(in)
 	}
 	if err != nil {
 		return in, err
@@ -109,7 +110,7 @@ func (s *session) input(f *planner.Facts, name string, source model.Source, want
 // relation describes a table or query in the database that ask talks to.
 func relation(site planner.Site, ask dialect.Ask, found dialect.Catalog, source model.Source, at time.Time) (in planner.Input, err error) {
 	if len(source.Table) > 0 {
-		if t := found.Resolve(site.Dialect, site.Name(source.Table)); t != nil {
+		if t := found.Resolve(site.Dialect, site.Name(source.Table)); t != nil && (t.Plain || !site.Dialect.StaleViews) {
 			return site.TableInput(t), nil
 		}
 	}

@@ -31,6 +31,7 @@ type LoadOptions struct {
 // Load loads entities, which come in the project's order. An entity waits for those of them that it
 // needs, and is skipped if one fails. each is called once per entity, and never concurrently.
 func (e *Engine) Load(ctx context.Context, entities []*model.Entity, options LoadOptions, each func(Result)) {
+	options.Parallel = min(options.Parallel, len(entities))
 	var group errgroup.Group
 	group.SetLimit(max(1, options.Parallel))
 	var reporting sync.Mutex
@@ -86,7 +87,7 @@ func loadJob(entity *model.Entity, options LoadOptions) (*job, error) {
 	}
 	return &job{command: "load", entity: entity, run: planner.Run{
 		RunID: options.RunID, Time: options.Time.UTC().Truncate(time.Microsecond), Slices: options.Slices,
-		DryRun: options.DryRun, AllowDeletes: options.AllowDeletes, NoDDL: options.NoDDL,
+		DryRun: options.DryRun, AllowDeletes: options.AllowDeletes, NoDDL: options.NoDDL, Parallel: options.Parallel,
 	}}, nil
 }
 

@@ -146,6 +146,10 @@ type Dialect struct {
 	Analyze func(table string, columns []string) string
 	// Pin keeps source tables from being truncated or replaced under a snapshot. It may be nil.
 	Pin func(tables []string) string
+	// AroundCopy does the same for relations that are copied outside a snapshot. It may be nil.
+	AroundCopy func(relations []string) (before, after []string)
+	// Memory sets a session's working memory, given how many load at once. It may be nil.
+	Memory func(sessions int) string
 	// BulkJoins tells the optimizer that whole tables are about to be joined, until AnyJoins.
 	BulkJoins, AnyJoins string
 

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -32,6 +33,16 @@ func postgres() *Dialect {
 		plans.TimestampTZ: postgresTime("{x} AT TIME ZONE 'UTC'"),
 	})
 	d.Parse = byKind(d, "CAST({x} AS {type})", map[plans.Kind]string{plans.Binary: "decode({x}, 'hex')"})
+	// Left alone, a source's collation would decide which stored keys match.
+	d.Convert = func(from, to plans.Type, x string) string {
+		if from.Kind != to.Kind || from.Fixed != to.Fixed || (from.Native == "citext") != (to.Native == "citext") {
+			x = "CAST(" + x + " AS " + d.Cast(to) + ")"
+		}
+		if to.Kind == plans.Text && from.Collation != to.Collation {
+			x = "(" + x + " COLLATE " + cmp.Or(to.Collation, `"default"`) + ")"
+		}
+		return x
+	}
 	d.Digest = func(length int) plans.Type { return plans.Type{Kind: plans.Text, Size: length, Collation: `"C"`} }
 	// IS NOT DISTINCT FROM can only join by nested loops; arrays hash, and match NULL with NULL.
 	d.NullSafe = func(t plans.Type, a, b string) string { return postgresArray(d, t, a) + " = " + postgresArray(d, t, b) }
@@ -69,6 +80,11 @@ func postgres() *Dialect {
 	d.Pin = func(tables []string) string {
 		return "LOCK TABLE " + strings.Join(tables, ", ") + " IN ACCESS SHARE MODE"
 	}
+	// CREATE TABLE AS takes its snapshot before it waits for a view's tables, so those come first.
+	d.AroundCopy = func(relations []string) (before, after []string) {
+		return []string{"BEGIN", "SELECT FROM " + strings.Join(relations, " s UNION ALL SELECT FROM ") + " s LIMIT 0"}, []string{"COMMIT"}
+	}
+	d.Memory = postgresMemory
 	d.BulkJoins, d.AnyJoins = "SET enable_nestloop = off", "SET enable_nestloop = on"
 	// TRUNCATE would block readers until the commit, and show older snapshots an empty table.
 	d.Rebuild = emptyAndFill("DELETE FROM")
@@ -83,10 +99,17 @@ const postgresSession = `DO $$ BEGIN
   SET default_transaction_isolation = 'read committed';
   SET jit = off; SET random_page_cost = 1.1; SET parallel_tuple_cost = 0.01;
   SET default_statistics_target = 10; SET temp_buffers = '128MB';
-  PERFORM set_config(name, '256MB', false) FROM pg_settings
-    WHERE name IN ('work_mem', 'maintenance_work_mem') AND CAST(setting AS bigint) < 262144 AND source <> 'client';
   BEGIN SET client_connection_check_interval = '1s'; EXCEPTION WHEN invalid_parameter_value THEN NULL; END;
 END $$`
+
+// postgresMemory shares out a sixteenth of the server's cache, up to 256 MB a session. It lowers
+// nothing, and leaves alone what the URL, the role or the database sets.
+func postgresMemory(sessions int) string {
+	return fmt.Sprintf(`SELECT set_config(name, CAST(kb AS text), false)
+FROM pg_settings, LEAST(262144, pg_size_bytes(current_setting('effective_cache_size')) / 1024 / %d) kb
+WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'configuration file', 'command line')
+  AND CAST(setting AS bigint) < kb`, 16*sessions)
+}
 
 // postgresTime falls back on a cast for what to_char would lose: infinity and years BC.
 func postgresTime(x string) string {

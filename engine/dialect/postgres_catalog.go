@@ -8,7 +8,7 @@ import (
 
 // postgresColumns reads a domain as its base type, whose constraints a tombstone need not meet.
 const postgresColumns = `SELECT n.nspname, c.relname,
-  concat(CASE WHEN c.relkind IN ('r', 'p') AND NOT c.relrowsecurity AND NOT c.relhassubclass THEN 'p' END,
+  concat(CASE WHEN c.relkind = 'r' AND NOT c.relrowsecurity AND NOT c.relhassubclass THEN 'p' END,
          CASE WHEN c.relkind = 'r' AND NOT c.relhassubclass THEN 'r' END,
          CASE WHEN pg_table_is_visible(c.oid) THEN 'v' END),
   a.attname,

@@ -125,6 +125,7 @@ func (a *Adoption) Plan(run Run) (plan plans.Plan, notes []string, err error) {
 		return plan, nil, Invalid("the entity keeps no versions, so it cannot hold history; make an attribute scd2")
 	}
 	b, in, source := p.b, a.facts.Sources[0], p.e.Sources[0]
+	b.memory(run)
 	mark, _ := p.nullKey(in, source)
 	next := over("LEAD(s.ddrun_from)", p.key.of("s"), "s.ddrun_from")
 	versions := selectFrom(append(p.key.plus(p.active()...).as(input), mark, "s.ddrun_from", "s.ddrun_to"), b.open(in, source.Derived)+" s",

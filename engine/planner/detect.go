@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ddrun/ddrun/engine/model"
+	"github.com/ddrun/ddrun/plans"
 )
 
 // detect fills the deleted set, which is all that depends on the method. Beside each key it keeps
@@ -137,6 +138,10 @@ func (p *load) sliceValues(cs columns, slice map[string]string) ([]string, error
 			value, err := p.typed(cs[i], slice[name])
 			if err != nil {
 				return nil, err
+			}
+			// A bare literal would neither pad nor unite with Oracle's CHAR and NVARCHAR2.
+			if t := cs[i].Type; t.Kind == plans.Text && slice[name] != "" && len(slice[name]) <= t.Size && (t.Fixed || !t.Narrow) {
+				value = p.Dialect.Literal(t, slice[name])
 			}
 			values[i] = value
 		}

@@ -41,6 +41,22 @@ func (s Site) QueryInput(source model.Source, at time.Time) Input {
 	return Input{from: sub(userSQL(s.withTime(source.Query, at)))}
 }
 
+// Storable casts the columns whose types the platform's tables cannot hold.
+func (s Site) Storable(in Input) Input {
+	d, cast := s.Dialect, slices.Clone(in.Columns)
+	picked := s.columnsOf(cast).of("s")
+	for i, c := range cast {
+		if d.Storable != nil && d.Storable(c.Type) != "" {
+			cast[i].Type = d.Type(d.Storable(c.Type), c.Type.Collation)
+			picked[i] = "CAST(" + picked[i] + " AS " + d.Cast(cast[i].Type) + ") AS " + d.Quote(c.Name)
+		}
+	}
+	if slices.Equal(cast, in.Columns) {
+		return in
+	}
+	return Input{Columns: cast, from: sub(selectFrom(picked, in.from+" s"))}
+}
+
 // withTime fills in {load_time}, which users write with quotes round it as often as without.
 func (s Site) withTime(query string, at time.Time) string {
 	return strings.NewReplacer("'{load_time}'", s.at(at), "{load_time}", s.at(at)).Replace(query)
@@ -154,7 +170,11 @@ func (b *script) open(in Input, derived []model.Derived) string {
 		var raw columns
 		var parsed []string
 		for i, c := range in.fed {
-			raw = append(raw, b.own(fmt.Sprintf("c%d", i+1), anyText))
+			room := anyText
+			if usual := b.Dialect.Local(anyText).Size; usual > 0 && c.Type.Kind == plans.Text && c.Type.Size > usual {
+				room = c.Type
+			}
+			raw = append(raw, b.own(fmt.Sprintf("c%d", i+1), room))
 			value := raw[i].of("r")
 			if c.Type != anyText {
 				value = b.Dialect.Parse(c.Type, value)

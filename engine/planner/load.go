@@ -41,6 +41,7 @@ func (s Site) Load(f *Facts, run Run) (plan plans.Plan, notes []string, err erro
 	if run.NoDDL && (p.outdated() || p.parent != nil && p.parent.outdated()) {
 		return plan, p.notes, Refusal("its objects have to be created or altered first: run `ddrun migrate`, or load without --no-ddl")
 	}
+	p.b.memory(run)
 	if err := p.stage(); err != nil {
 		return plan, nil, err
 	}

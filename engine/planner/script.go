@@ -100,10 +100,29 @@ func (b *script) scratch(name, purpose, query string, stats ...string) string {
 	return table
 }
 
+// copy is scratch for a query on the user's own tables, which others may be refilling.
+func (b *script) copy(name, purpose, query string, stats []string, relations ...string) string {
+	var before, after []string
+	if relations = given(relations...); b.Dialect.AroundCopy != nil && len(relations) > 0 {
+		before, after = b.Dialect.AroundCopy(relations)
+	}
+	b.exec("keep the "+name+" in place", before...)
+	table := b.scratch(name, purpose, query, stats...)
+	b.exec("let go of the "+name, after...)
+	return table
+}
+
+// memory sizes the session for joins of whole tables.
+func (b *script) memory(run Run) {
+	if b.Dialect.Memory != nil {
+		b.exec("size the working memory", b.Dialect.Memory(max(1, run.Parallel)))
+	}
+}
+
 // scratchSchema gives a dry run somewhere to work, for its own duration.
 func (b *script) scratchSchema(catalog dialect.Catalog) {
 	d, schema := b.Dialect, b.ident(b.Project.Schema)
-	if d.LastingScratch && !catalog.HasSchema(d, schema) {
+	if strings.HasPrefix(d.Scratch(d, d.Quote(schema), "x"), d.Quote(schema)+".") && !catalog.HasSchema(d, schema) {
 		b.exec("make room for scratch tables", d.CreateSchema(d.Quote(schema)))
 		b.plan.Cleanup = append(b.plan.Cleanup, given(d.DropSchema(d.Quote(schema)))...)
 	}

@@ -35,6 +35,8 @@ type Run struct {
 	Time                        time.Time
 	DryRun, AllowDeletes, NoDDL bool
 	Slices                      []map[string]string
+	// Parallel is how many entities load at once.
+	Parallel int
 }
 
 // Refusal blames the data or what is stored. It quotes no values.

@@ -31,7 +31,7 @@ func (p *load) fix(name string, in Input, derived []model.Derived, cs columns, e
 	query := selectFrom(append(cs.as(input), extra...), p.b.open(in, derived)+" s")
 	hashed := p.e.Kind != model.Store && cs.has(p.key[0])
 	if !d.Snapshot || !d.TransactionalDDL || in.Table == nil || !in.Table.Plain || hashed || len(extra)+len(derived) > 0 {
-		return p.b.scratch(name, "read the "+name+" once", query, stats...)
+		return p.b.copy(name, "read the "+name+" once", query, stats, in.from)
 	}
 	p.pinned = append(p.pinned, in.from)
 	if slices.Equal(cs.each(input), cs.of("s")) {
@@ -43,7 +43,7 @@ func (p *load) fix(name string, in Input, derived []model.Derived, cs columns, e
 // nullKey marks vault rows whose natural key has a NULL, which their hash would hide.
 func (p *load) nullKey(in Input, source model.Source) (string, error) {
 	natural, err := p.inputs(p.f, "the source", in, source.Key)
-	return oneIf(natural.anyNull("s")) + " AS ddrun_nullkey", err
+	return oneIf(p.keyless(keyOwner(p.e), natural)) + " AS ddrun_nullkey", err
 }
 
 func (p *load) stageSource() error {
@@ -130,6 +130,9 @@ func (p *load) stageList() error {
 		} else if listed[i].input = carried[i].input; !comparable(c.Type, carried[i].Type) {
 			return Invalid(fmt.Sprintf("the list's column %s is %s, but %s is %s; cast it in a query",
 				carried[i].Name, carried[i].Type, c.Name, c.Type))
+		} else if collated := carried[i].Type; c.Type.Kind == plans.Text {
+			collated.Collation = c.Type.Collation
+			listed[i].input = p.convert(carried[i].Type, collated, carried[i].input)
 		}
 	}
 	var extra []string

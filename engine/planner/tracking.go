@@ -31,7 +31,7 @@ func (p *load) parentLayout() (*layout, error) {
 // stageTracking hashes every source's rows, and keeps for each key those of the first source that
 // has it. Rows of one key cannot differ here, so `deduplicate` has nothing to pick.
 func (p *load) stageTracking() error {
-	var parts []string
+	var parts, read []string
 	for i, source := range p.e.Sources {
 		delivered, err := p.sourceShape(p.e, i)
 		if err != nil {
@@ -46,8 +46,9 @@ func (p *load) stageTracking() error {
 			}
 		}
 		parts = append(parts, selectFrom(picked, p.b.open(p.f.Sources[i], source.Derived)+" s"))
+		read = append(read, p.f.Sources[i].from)
 	}
-	p.raw = p.b.scratch("source", "read and hash the source once", unionAll(parts...), p.key.names()...)
+	p.raw = p.b.copy("source", "read and hash the source once", unionAll(parts...), p.key.names(), read...)
 	p.source = p.raw
 	if len(parts) > 1 {
 		ranked := selectFrom([]string{"s.*", over("RANK()", p.key.of("s"), "s.ddrun_source") + " AS ddrun_rank"}, p.raw+" s")

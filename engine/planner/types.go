@@ -77,7 +77,7 @@ func (s Site) common(stored, delivered plans.Type) (plans.Type, bool) {
 // convert brings x to a type that holds its own.
 func (s Site) convert(from, to plans.Type, x string) string {
 	switch {
-	case strings.EqualFold(from.Native, to.Native):
+	case strings.EqualFold(from.Native, to.Native) && from.Collation == to.Collation:
 		return x
 	case s.Dialect.Convert != nil:
 		return s.Dialect.Convert(from, to, x)

@@ -49,8 +49,13 @@ func (s Site) Grants(e *model.Entity, catalog dialect.Catalog, sources []dialect
 			object = "SCHEMA " + object
 		}
 		if allowed := d.Allowed(d, privilege, on); privilege != "" && allowed != "" {
-			grant := d.Concat(d.String(fmt.Sprintf("GRANT %s ON %s TO ", privilege, object)), d.User)
-			parts = append(parts, s.oneRow([]string{choose("NOT ("+allowed+")", grant) + " AS ddrun_grant"}))
+			grants := []string{fmt.Sprintf("GRANT %s ON %s", privilege, object)}
+			if d.Grant != nil && on.Table == "" {
+				grants = d.Grant(d, privilege, on)
+			}
+			for _, grant := range grants {
+				parts = append(parts, s.oneRow([]string{choose("NOT ("+allowed+")", d.Concat(d.String(grant+" TO "), d.User)) + " AS ddrun_grant"}))
+			}
 		}
 	}
 	use := func(name dialect.Name, privileges ...string) {

@@ -35,6 +35,7 @@ func (s Site) Verify(f *Facts) (plans.Plan, error) {
 	judged := selectFrom(append(l.key.of("h"), problem+" AS ddrun_problem"), sub(selectFrom(picked, l.main.q+" h"))+" h")
 	b := s.script("verify "+f.Entity.Name, "")
 	b.staging("verify")
+	b.memory(Run{})
 	b.add(plans.Step{Action: plans.Check, Name: "check each key's rows", Refusal: "the stored history is damaged", SQL: s.Dialect.Top(
 		distinct(selectFrom(append(s.text(l.key, "h"), "h.ddrun_problem"), sub(judged)+" h", "h.ddrun_problem IS NOT NULL")), damagedSample)})
 	return b.done(), nil

@@ -42,6 +42,12 @@ CREATE INDEX IF NOT EXISTS "ddrun_loads_table" ON "store"."ddrun_loads" ("table_
 
 COMMIT;
 
+-- stage: size the working memory
+SELECT set_config(name, CAST(kb AS text), false)
+FROM pg_settings, LEAST(262144, pg_size_bytes(current_setting('effective_cache_size')) / 1024 / 16) kb
+WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'configuration file', 'command line')
+  AND CAST(setting AS bigint) < kb;
+
 BEGIN TRANSACTION;
 
 -- detect: keep the source in place

@@ -1,14 +1,29 @@
 -- load hub on postgres
 
+-- stage: size the working memory
+SELECT set_config(name, CAST(kb AS text), false)
+FROM pg_settings, LEAST(262144, pg_size_bytes(current_setting('effective_cache_size')) / 1024 / 16) kb
+WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'configuration file', 'command line')
+  AND CAST(setting AS bigint) < kb;
+
+-- stage: keep the source in place
+BEGIN;
+
+-- stage: keep the source in place
+SELECT FROM "stage"."customer" s LIMIT 0;
+
 -- stage: read the source once
 CREATE TEMPORARY TABLE ddrun_source AS
-SELECT encode(sha256(convert_to(COALESCE(CAST(s."id" AS text), '\N'), 'UTF8')), 'hex') AS "hub_hk",
+SELECT (encode(sha256(convert_to(COALESCE(CAST(s."id" AS text), '\N'), 'UTF8')), 'hex') COLLATE "default") AS "hub_hk",
   s."id",
   CASE WHEN s."id" IS NULL THEN 1 ELSE 0 END AS ddrun_nullkey
 FROM "stage"."customer" s;
 
 -- stage: gather statistics
 ANALYZE ddrun_source ("hub_hk");
+
+-- stage: let go of the source
+COMMIT;
 
 BEGIN TRANSACTION;
 

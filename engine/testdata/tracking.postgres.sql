@@ -1,5 +1,17 @@
 -- load tracking on postgres
 
+-- stage: size the working memory
+SELECT set_config(name, CAST(kb AS text), false)
+FROM pg_settings, LEAST(262144, pg_size_bytes(current_setting('effective_cache_size')) / 1024 / 16) kb
+WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'configuration file', 'command line')
+  AND CAST(setting AS bigint) < kb;
+
+-- stage: keep the source in place
+BEGIN;
+
+-- stage: keep the source in place
+SELECT FROM "stage"."customer" s LIMIT 0;
+
 -- stage: read and hash the source once
 CREATE TEMPORARY TABLE ddrun_source AS
 SELECT encode(sha256(convert_to(COALESCE(CAST(s."id" AS text), '\N'), 'UTF8')), 'hex') AS "hub_hk",
@@ -10,6 +22,9 @@ FROM "stage"."customer" s;
 
 -- stage: gather statistics
 ANALYZE ddrun_source ("hub_hk");
+
+-- stage: let go of the source
+COMMIT;
 
 BEGIN TRANSACTION;
 

@@ -1,5 +1,17 @@
 -- load versions_by on postgres
 
+-- stage: size the working memory
+SELECT set_config(name, CAST(kb AS text), false)
+FROM pg_settings, LEAST(262144, pg_size_bytes(current_setting('effective_cache_size')) / 1024 / 16) kb
+WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'configuration file', 'command line')
+  AND CAST(setting AS bigint) < kb;
+
+-- stage: keep the source in place
+BEGIN;
+
+-- stage: keep the source in place
+SELECT FROM "stage"."customer" s LIMIT 0;
+
 -- stage: read the source once
 CREATE TEMPORARY TABLE ddrun_source AS
 SELECT s."id", s."name", s."email", s."changed_at",
@@ -8,6 +20,9 @@ FROM "stage"."customer" s;
 
 -- stage: gather statistics
 ANALYZE ddrun_source ("id");
+
+-- stage: let go of the source
+COMMIT;
 
 BEGIN TRANSACTION;
 
