@@ -57,16 +57,21 @@ type Step struct {
 type Measures map[string]int64
 
 // Condition holds if the sum of some measures exceeds a bound: Above, or that percentage of the
-// measure PercentOf. Not turns it round.
+// sum of the measures PercentOf. Not turns it round.
 type Condition struct {
 	Sum       []string `json:"sum"`
 	Above     float64  `json:"above"`
-	PercentOf string   `json:"percent_of,omitempty"`
+	PercentOf []string `json:"percent_of,omitempty"`
 	Not       bool     `json:"not,omitempty"`
 }
 
 // Any holds if one of the measures is above zero.
 func Any(measures ...string) Condition { return Condition{Sum: measures} }
+
+// Exceeds holds if the sum of some measures is above that of others.
+func Exceeds(sum []string, others ...string) Condition {
+	return Condition{Sum: sum, Above: 100, PercentOf: others}
+}
 
 // Negated holds where c does not.
 func (c Condition) Negated() Condition {
@@ -76,14 +81,18 @@ func (c Condition) Negated() Condition {
 
 // Holds evaluates the condition.
 func (c Condition) Holds(m Measures) bool {
-	sum, bound := 0.0, c.Above
-	for _, name := range c.Sum {
-		sum += float64(m[name])
-	}
-	if c.PercentOf != "" {
-		sum, bound = sum*100, bound*float64(m[c.PercentOf])
+	sum, bound := m.sum(c.Sum), c.Above
+	if len(c.PercentOf) > 0 {
+		sum, bound = sum*100, bound*m.sum(c.PercentOf)
 	}
 	return (sum > bound) != c.Not
+}
+
+func (m Measures) sum(names []string) (sum float64) {
+	for _, name := range names {
+		sum += float64(m[name])
+	}
+	return sum
 }
 
 func (c Condition) String() string {
@@ -91,8 +100,8 @@ func (c Condition) String() string {
 	if c.Not {
 		operator = "<="
 	}
-	if c.PercentOf != "" {
-		bound = strings.TrimPrefix(bound+"% of "+c.PercentOf, "100% of ")
+	if len(c.PercentOf) > 0 {
+		bound = strings.TrimPrefix(bound+"% of "+strings.Join(c.PercentOf, " + "), "100% of ")
 	}
 	return fmt.Sprintf("%s %s %s", strings.Join(c.Sum, " + "), operator, bound)
 }

@@ -25,6 +25,9 @@ type Dialect struct {
 	Snapshot bool
 	// Merge writes a change set with one standard MERGE instead of a statement per action.
 	Merge bool
+	// SharedPass finds missing and changed rows in one full join. That pays where rows are stored
+	// whole, so that a second join on the keys alone would read them all again.
+	SharedPass bool
 	// LastingScratch says that scratch tables are ordinary tables in ddrun's schema.
 	LastingScratch bool
 	// CaseBlind says that names which differ only in letter case are the same object.
@@ -86,6 +89,10 @@ type Dialect struct {
 	// Differ is true if two values differ at all, under any collation and for any type; it is false
 	// or unknown otherwise, so it is never negated.
 	Differ func(t plans.Type, a, b string) string
+
+	// Half is true for about half of all keys, and alike for keys that match; "" where it cannot be
+	// spelled. It is set where a full join uses one core, but two of them run side by side.
+	Half func(key []plans.Column, values []string) string
 
 	// Text functions, all exact under any collation. Concat gets no NULL and never cuts.
 	Concat  func(parts ...string) string

@@ -13,6 +13,7 @@ func init() { platforms["postgres"] = postgres }
 func postgres() *Dialect {
 	d := standard()
 	d.TransactionalDDL, d.Snapshot, d.RowID, d.MaxName = true, true, "ctid", 63
+	d.SharedPass, d.Half = true, postgresHalf
 	d.TryLock = func(name string) string {
 		return "SELECT CAST(pg_try_advisory_lock(hashtextextended(" + d.String(name) + ", 0)) AS integer)"
 	}
@@ -109,6 +110,21 @@ func postgresMemory(sessions int) string {
 FROM pg_settings, LEAST(262144, pg_size_bytes(current_setting('effective_cache_size')) / 1024 / %d) kb
 WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'configuration file', 'command line')
   AND CAST(setting AS bigint) < kb`, 16*sessions)
+}
+
+func postgresHalf(key []plans.Column, values []string) string {
+	var hashes []string
+	for i, c := range key {
+		hash := map[plans.Kind]string{plans.Int: "hashint8", plans.Text: "hashtext", plans.UUID: "uuid_hash", plans.Decimal: "hash_numeric"}[c.Type.Kind]
+		if hash != "" && c.Type.Native != "citext" {
+			hashes = append(hashes, "COALESCE("+hash+"("+values[i]+"), 0)")
+		}
+	}
+	if len(hashes) == 0 {
+		return ""
+	}
+	// The join itself hashes by the low bits.
+	return "(" + strings.Join(hashes, " # ") + ") < 0"
 }
 
 // postgresTime falls back on a cast for what to_char would lose: infinity and years BC.

@@ -47,7 +47,7 @@ func (p *load) detect() error {
 		p.tallies = append(p.tallies, count(scope+" c", Live, "", "live_guarded", "c.ddrun_exempt = 0"),
 			countRows(Uncovered, p.Dialect.Top(selectFrom([]string{"1 AS ddrun_one"}, rows+" c"+joins, live, "NOT ("+inScope+")"), 1)))
 	case method == model.FullSet:
-		query = selectFrom(picked("c", "0"), rows+" c", undelivered)
+		query = when(!p.sharesPass(), selectFrom(picked("c", "0"), rows+" c", undelivered))
 	default:
 		return nil
 	}
@@ -56,9 +56,23 @@ func (p *load) detect() error {
 		p.tallies = append(p.tallies, count(rows+" c", Live, live))
 	}
 	p.b.exec("expect to join whole tables", when(p.e.Detection.Method == model.FullSet, p.Dialect.BulkJoins))
-	p.deleted = p.b.scratch("deleted", "find the deleted keys", query, append(p.key.names(), "ddrun_live")...)
+	if query != "" {
+		p.keepDeleted(query)
+	}
 	return nil
 }
+
+func (p *load) keepDeleted(query string) {
+	p.deleted = p.b.scratch("deleted", "find the deleted keys", query, append(p.key.names(), "ddrun_live")...)
+}
+
+// wholeSource reports whether every live key is either delivered or deleted.
+func (p *load) wholeSource() bool {
+	return p.e.Detection.Method == model.FullSet && p.list == "" && p.recordsDeletes()
+}
+
+// sharesPass reports whether diff finds the deleted set on its way.
+func (p *load) sharesPass() bool { return p.wholeSource() && p.Dialect.SharedPass && !p.e.HashRows }
 
 // storedSpelling prefers a text key as it is stored, since the database may match another spelling
 // of it. The current row's alias is c.

@@ -110,16 +110,16 @@ func (p *load) shareRule() {
 	case limit != nil:
 		rule, bound := plans.Condition{Sum: []string{"doomed"}, Above: limit.Value}, strconv.FormatFloat(limit.Value, 'f', -1, 64)
 		if limit.Percent {
-			rule.PercentOf, bound = Live, bound+"%"
+			rule.PercentOf, bound = []string{Live}, bound+"%"
 		}
-		p.b.check(name, message("doomed", rule.PercentOf, "`guard.max_deleted` allows ("+bound+")"), p.doomedKeys(""), rule)
+		p.b.check(name, message("doomed", when(limit.Percent, Live), "`guard.max_deleted` allows ("+bound+")"), p.doomedKeys(""), rule)
 	case p.e.Detection.Method == model.FullSet || p.e.Detection.Method == model.PartialSet:
 		doomed, live := []string{"doomed_guarded"}, Live
 		if p.e.Detection.Method == model.PartialSet {
 			live = "live_guarded"
 		}
 		p.b.check(name, message(doomed[0], live, strconv.Itoa(sharePercent)+"%")+", or set `guard.max_deleted`", p.doomedKeys("d.ddrun_exempt = 0"),
-			plans.Condition{Sum: doomed, Above: shareFloor}, plans.Condition{Sum: doomed, Above: sharePercent, PercentOf: live})
+			plans.Condition{Sum: doomed, Above: shareFloor}, plans.Condition{Sum: doomed, Above: sharePercent, PercentOf: []string{live}})
 	}
 }
 

@@ -39,7 +39,7 @@ EXCEPTION WHEN OTHERS THEN
   IF SQLCODE NOT IN (-942) THEN RAISE; END IF;
 END;
 
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TABLE "…DELIVERED" NOLOGGING AS
 SELECT s."ID", s."NAME", s."EMAIL", s."CHANGED_AT", c."BG_VALIDFROMTIMESTAMP",
   CASE WHEN c."BG_VALIDFROMTIMESTAMP" IS NULL THEN 'new'
@@ -63,8 +63,8 @@ WHERE (c."BG_VALIDFROMTIMESTAMP" IS NULL
       OR (s."CHANGED_AT" <> c."CHANGED_AT" OR s."CHANGED_AT" IS NULL AND c."CHANGED_AT" IS NOT NULL OR s."CHANGED_AT" IS NOT NULL AND c."CHANGED_AT" IS NULL)));
 
 -- diff: count
-SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_key_rows, m4.n_inserted, m4.n_updated,
-  m4.n_restored, m4.n_suppressed, m5.n_doomed, m5.n_doomed_guarded, m5.n_deleted, m6.n_live
+SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_inserted, m3.n_updated, m3.n_restored,
+  m3.n_suppressed, m4.n_doomed, m4.n_doomed_guarded, m4.n_deleted, m5.n_live
 FROM (
   SELECT COUNT(*) AS n_source_rows,
     COUNT(CASE WHEN s."ID" IS NULL THEN 1 END) AS n_null_keys
@@ -75,29 +75,22 @@ CROSS JOIN (
   FROM (
     SELECT DISTINCT d."ID"
     FROM "…DELIVERED" d
+    WHERE d.ddrun_case IN ('new', 'returned')
   ) q
 ) m2
-CROSS JOIN (
-  SELECT COUNT(*) AS n_key_rows
-  FROM (
-    SELECT 1 AS ddrun_one
-    FROM "…SOURCE" s
-    WHERE EXISTS (SELECT 1 FROM "…DELIVERED" x WHERE x."ID" = s."ID")
-  ) q
-) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
     COUNT(CASE WHEN d.ddrun_case IN ('changed', 'corrected') THEN 1 END) AS n_updated,
     COUNT(CASE WHEN d.ddrun_case IN ('returned') THEN 1 END) AS n_restored,
     COUNT(CASE WHEN d.ddrun_case IN ('suppressed') THEN 1 END) AS n_suppressed
   FROM "…DELIVERED" d
-) m4
+) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_live = 1 THEN 1 END) AS n_doomed,
     COUNT(CASE WHEN d.ddrun_live = 1 AND d.ddrun_exempt = 0 THEN 1 END) AS n_doomed_guarded,
     COUNT(CASE WHEN d.ddrun_live = 1 OR d.ddrun_stored = 0 THEN 1 END) AS n_deleted
   FROM "…DELETED" d
-) m5
+) m4
 CROSS JOIN (
   SELECT COUNT(CASE WHEN NOT (c."BG_ISDELETED" = 1) THEN 1 END) AS n_live
   FROM (
@@ -105,14 +98,14 @@ CROSS JOIN (
     FROM "STORE"."CUSTOMER" h
     WHERE h."BG_VALIDTOTIMESTAMP" = CAST(TIMESTAMP '9999-12-31 00:00:00.000000' AS TIMESTAMP(6))
   ) c
-) m6;
+) m5;
 
 -- diff: check for NULL keys
 --   only if null_keys > 0
 --   refuses with: :null_keys source row(s) have a NULL in the key (id); fix the source, or set `nullable_key: true`
 
 -- diff: drop what a killed run left
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 BEGIN
   EXECUTE IMMEDIATE 'DROP TABLE "…UNIQUE" PURGE';
 EXCEPTION WHEN OTHERS THEN
@@ -120,7 +113,7 @@ EXCEPTION WHEN OTHERS THEN
 END;
 
 -- diff: collapse repeated keys
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 CREATE TABLE "…UNIQUE" NOLOGGING AS
 SELECT d."ID", d."NAME", d."EMAIL", d."CHANGED_AT", d."BG_VALIDFROMTIMESTAMP", d.ddrun_case,
   d.ddrun_scd1
@@ -133,7 +126,7 @@ FROM (
 WHERE d.ddrun_n = 1;
 
 -- diff: check that repeated keys agree
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
 SELECT DISTINCT TO_CHAR(u."ID") AS "ID"
@@ -145,18 +138,18 @@ WHERE ((s."NAME" <> u."NAME" OR s."NAME" IS NULL AND u."NAME" IS NOT NULL OR s."
 ) q FETCH FIRST 5 ROWS ONLY;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 DELETE FROM "…DELIVERED";
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 INSERT INTO "…DELIVERED" ("ID", "NAME", "EMAIL", "CHANGED_AT", "BG_VALIDFROMTIMESTAMP", ddrun_case, ddrun_scd1)
 SELECT u."ID", u."NAME", u."EMAIL", u."CHANGED_AT", u."BG_VALIDFROMTIMESTAMP", u.ddrun_case,
   u.ddrun_scd1
 FROM "…UNIQUE" u;
 
 -- diff: count again
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 SELECT m1.n_inserted, m1.n_updated, m1.n_restored, m1.n_suppressed
 FROM (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,

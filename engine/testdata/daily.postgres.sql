@@ -14,39 +14,63 @@ LOCK TABLE "stage"."customer" IN ACCESS SHARE MODE;
 -- detect: expect to join whole tables
 SET enable_nestloop = off;
 
--- detect: find the deleted keys
-CREATE TEMPORARY TABLE ddrun_deleted AS
-SELECT c."id", c.ddrun_row,
-  CASE WHEN c.ddrun_row IS NOT NULL THEN 1 ELSE 0 END AS ddrun_stored,
-  CASE WHEN c."bg_isdeleted" = 1 THEN 0 WHEN c.ddrun_row IS NOT NULL THEN 1 ELSE 0 END AS ddrun_live,
-  0 AS ddrun_exempt
-FROM (
-  SELECT h.*, h.ctid AS ddrun_row
-  FROM "store"."customer" h
-  WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
-) c
-WHERE NOT EXISTS (SELECT 1 FROM "stage"."customer" x WHERE x."id" = c."id");
-
--- detect: gather statistics
-ANALYZE ddrun_deleted ("id", ddrun_live);
-
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TEMPORARY TABLE ddrun_delivered AS
-SELECT s."id", s."name", s."email", s."changed_at", c.ddrun_row,
-  CASE WHEN c.ddrun_row IS NULL THEN 'new'
+SELECT COALESCE(c."id", s."id") AS "id", s."name", s."email", s."changed_at", c.ddrun_row,
+  CASE WHEN s.ddrun_one IS NULL THEN CASE WHEN c."bg_isdeleted" = 1 THEN 'still gone' ELSE 'gone' END
+    WHEN c.ddrun_row IS NULL THEN 'new'
     WHEN c."bg_isdeleted" = 1 THEN 'returned'
     WHEN (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."name" AS text)
       OR s."changed_at" IS DISTINCT FROM c."changed_at") THEN 'changed'
     WHEN CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text) THEN 'corrected'
     ELSE 'same' END AS ddrun_case,
   CASE WHEN CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text) THEN 1 ELSE 0 END AS ddrun_scd1
-FROM "stage"."customer" s
-LEFT JOIN (
-  SELECT h.*, h.ctid AS ddrun_row
-  FROM "store"."customer" h
-  WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+FROM (
+  SELECT s."id", s."name", s."email", s."changed_at", 1 AS ddrun_one
+  FROM "stage"."customer" s
+  WHERE (COALESCE(hashint8(s."id"), 0)) < 0
+) s
+FULL JOIN (
+  SELECT s.*
+  FROM (
+    SELECT h.*, h.ctid AS ddrun_row
+    FROM "store"."customer" h
+    WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+  ) s
+  WHERE (COALESCE(hashint8(s."id"), 0)) < 0
 ) c ON c."id" = s."id"
 WHERE (c.ddrun_row IS NULL
+    OR s.ddrun_one IS NULL
+    OR c."bg_isdeleted" = 1
+    OR (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM c."changed_at"))
+UNION ALL
+SELECT COALESCE(c."id", s."id") AS "id", s."name", s."email", s."changed_at", c.ddrun_row,
+  CASE WHEN s.ddrun_one IS NULL THEN CASE WHEN c."bg_isdeleted" = 1 THEN 'still gone' ELSE 'gone' END
+    WHEN c.ddrun_row IS NULL THEN 'new'
+    WHEN c."bg_isdeleted" = 1 THEN 'returned'
+    WHEN (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."name" AS text)
+      OR s."changed_at" IS DISTINCT FROM c."changed_at") THEN 'changed'
+    WHEN CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text) THEN 'corrected'
+    ELSE 'same' END AS ddrun_case,
+  CASE WHEN CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text) THEN 1 ELSE 0 END AS ddrun_scd1
+FROM (
+  SELECT s."id", s."name", s."email", s."changed_at", 1 AS ddrun_one
+  FROM "stage"."customer" s
+  WHERE NOT (COALESCE(hashint8(s."id"), 0)) < 0
+) s
+FULL JOIN (
+  SELECT s.*
+  FROM (
+    SELECT h.*, h.ctid AS ddrun_row
+    FROM "store"."customer" h
+    WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
+  ) s
+  WHERE NOT (COALESCE(hashint8(s."id"), 0)) < 0
+) c ON c."id" = s."id"
+WHERE (c.ddrun_row IS NULL
+    OR s.ddrun_one IS NULL
     OR c."bg_isdeleted" = 1
     OR (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."name" AS text)
       OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."email" AS text)
@@ -58,9 +82,23 @@ ANALYZE ddrun_delivered ("id", ddrun_case);
 -- diff: expect small joins again
 SET enable_nestloop = on;
 
+-- diff: find the deleted keys
+CREATE TEMPORARY TABLE ddrun_deleted AS
+SELECT d."id", d.ddrun_row, 1 AS ddrun_stored,
+  CASE WHEN d.ddrun_case IN ('gone') THEN 1 ELSE 0 END AS ddrun_live,
+  0 AS ddrun_exempt
+FROM ddrun_delivered d
+WHERE d.ddrun_case IN ('gone', 'still gone');
+
+-- diff: gather statistics
+ANALYZE ddrun_deleted ("id", ddrun_live);
+
+-- diff: keep only the delivered rows
+DELETE FROM ddrun_delivered WHERE ddrun_case IN ('gone', 'still gone');
+
 -- diff: count
-SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_key_rows, m4.n_inserted, m4.n_updated,
-  m4.n_restored, m4.n_suppressed, m5.n_doomed, m5.n_doomed_guarded, m5.n_deleted, m6.n_live
+SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_inserted, m3.n_updated, m3.n_restored,
+  m3.n_suppressed, m4.n_doomed, m4.n_doomed_guarded, m4.n_deleted, m5.n_live
 FROM (
   SELECT COUNT(*) AS n_source_rows,
     COUNT(CASE WHEN s."id" IS NULL THEN 1 END) AS n_null_keys
@@ -71,29 +109,22 @@ CROSS JOIN (
   FROM (
     SELECT DISTINCT d."id"
     FROM ddrun_delivered d
+    WHERE d.ddrun_case IN ('new', 'returned')
   ) q
 ) m2
-CROSS JOIN (
-  SELECT COUNT(*) AS n_key_rows
-  FROM (
-    SELECT 1 AS ddrun_one
-    FROM "stage"."customer" s
-    WHERE EXISTS (SELECT 1 FROM ddrun_delivered x WHERE x."id" = s."id")
-  ) q
-) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
     COUNT(CASE WHEN d.ddrun_case IN ('changed', 'corrected') THEN 1 END) AS n_updated,
     COUNT(CASE WHEN d.ddrun_case IN ('returned') THEN 1 END) AS n_restored,
     COUNT(CASE WHEN d.ddrun_case IN ('suppressed') THEN 1 END) AS n_suppressed
   FROM ddrun_delivered d
-) m4
+) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_live = 1 THEN 1 END) AS n_doomed,
     COUNT(CASE WHEN d.ddrun_live = 1 AND d.ddrun_exempt = 0 THEN 1 END) AS n_doomed_guarded,
     COUNT(CASE WHEN d.ddrun_live = 1 OR d.ddrun_stored = 0 THEN 1 END) AS n_deleted
   FROM ddrun_deleted d
-) m5
+) m4
 CROSS JOIN (
   SELECT COUNT(CASE WHEN NOT (c."bg_isdeleted" = 1) THEN 1 END) AS n_live
   FROM (
@@ -101,14 +132,14 @@ CROSS JOIN (
     FROM "store"."customer" h
     WHERE h."bg_validtotimestamp" = CAST('9999-12-31 00:00:00.000000' AS timestamp)
   ) c
-) m6;
+) m5;
 
 -- diff: check for NULL keys
 --   only if null_keys > 0
 --   refuses with: :null_keys source row(s) have a NULL in the key (id); fix the source, or set `nullable_key: true`
 
 -- diff: collapse repeated keys
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 CREATE TEMPORARY TABLE ddrun_unique AS
 SELECT d."id", d."name", d."email", d."changed_at", d.ddrun_row, d.ddrun_case, d.ddrun_scd1
 FROM (
@@ -119,11 +150,11 @@ FROM (
 WHERE d.ddrun_n = 1;
 
 -- diff: gather statistics
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 ANALYZE ddrun_unique ("id");
 
 -- diff: check that repeated keys agree
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
 SELECT DISTINCT CAST(u."id" AS text) AS "id"
@@ -135,17 +166,17 @@ WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 DELETE FROM ddrun_delivered;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 INSERT INTO ddrun_delivered ("id", "name", "email", "changed_at", ddrun_row, ddrun_case, ddrun_scd1)
 SELECT u."id", u."name", u."email", u."changed_at", u.ddrun_row, u.ddrun_case, u.ddrun_scd1
 FROM ddrun_unique u;
 
 -- diff: count again
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 SELECT m1.n_inserted, m1.n_updated, m1.n_restored, m1.n_suppressed
 FROM (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,

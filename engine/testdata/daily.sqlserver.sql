@@ -20,7 +20,7 @@ FROM (
 WHERE NOT EXISTS (SELECT 1 FROM #ddrun_source x WHERE x.[id] = c.[id])
 ) q;
 
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 SELECT * INTO #ddrun_delivered FROM (
 SELECT s.[id], s.[name], s.[email], s.[changed_at], c.[bg_validfromtimestamp],
   CASE WHEN c.[bg_validfromtimestamp] IS NULL THEN 'new'
@@ -45,8 +45,8 @@ WHERE (c.[bg_validfromtimestamp] IS NULL
 ) q;
 
 -- diff: count
-SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_key_rows, m4.n_inserted, m4.n_updated,
-  m4.n_restored, m4.n_suppressed, m5.n_doomed, m5.n_doomed_guarded, m5.n_deleted, m6.n_live
+SELECT m1.n_source_rows, m1.n_null_keys, m2.n_keys, m3.n_inserted, m3.n_updated, m3.n_restored,
+  m3.n_suppressed, m4.n_doomed, m4.n_doomed_guarded, m4.n_deleted, m5.n_live
 FROM (
   SELECT COUNT(*) AS n_source_rows,
     COUNT(CASE WHEN s.[id] IS NULL THEN 1 END) AS n_null_keys
@@ -57,29 +57,22 @@ CROSS JOIN (
   FROM (
     SELECT DISTINCT d.[id]
     FROM #ddrun_delivered d
+    WHERE d.ddrun_case IN ('new', 'returned')
   ) q
 ) m2
-CROSS JOIN (
-  SELECT COUNT(*) AS n_key_rows
-  FROM (
-    SELECT 1 AS ddrun_one
-    FROM #ddrun_source s
-    WHERE EXISTS (SELECT 1 FROM #ddrun_delivered x WHERE x.[id] = s.[id])
-  ) q
-) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
     COUNT(CASE WHEN d.ddrun_case IN ('changed', 'corrected') THEN 1 END) AS n_updated,
     COUNT(CASE WHEN d.ddrun_case IN ('returned') THEN 1 END) AS n_restored,
     COUNT(CASE WHEN d.ddrun_case IN ('suppressed') THEN 1 END) AS n_suppressed
   FROM #ddrun_delivered d
-) m4
+) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_live = 1 THEN 1 END) AS n_doomed,
     COUNT(CASE WHEN d.ddrun_live = 1 AND d.ddrun_exempt = 0 THEN 1 END) AS n_doomed_guarded,
     COUNT(CASE WHEN d.ddrun_live = 1 OR d.ddrun_stored = 0 THEN 1 END) AS n_deleted
   FROM #ddrun_deleted d
-) m5
+) m4
 CROSS JOIN (
   SELECT COUNT(CASE WHEN NOT (c.[bg_isdeleted] = 1) THEN 1 END) AS n_live
   FROM (
@@ -87,14 +80,14 @@ CROSS JOIN (
     FROM [store].[customer] h
     WHERE h.[bg_validtotimestamp] = CAST(N'9999-12-31 00:00:00.000000' AS datetime2(6))
   ) c
-) m6;
+) m5;
 
 -- diff: check for NULL keys
 --   only if null_keys > 0
 --   refuses with: :null_keys source row(s) have a NULL in the key (id); fix the source, or set `nullable_key: true`
 
 -- diff: collapse repeated keys
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 SELECT * INTO #ddrun_unique FROM (
 SELECT d.[id], d.[name], d.[email], d.[changed_at], d.[bg_validfromtimestamp], d.ddrun_case,
   d.ddrun_scd1
@@ -108,7 +101,7 @@ WHERE d.ddrun_n = 1
 ) q;
 
 -- diff: check that repeated keys agree
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT TOP (5) * FROM (
 SELECT DISTINCT CAST(u.[id] AS varchar(40)) AS [id]
@@ -120,18 +113,18 @@ WHERE ((CAST(s.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '
 ) q;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 DELETE FROM #ddrun_delivered;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 INSERT INTO #ddrun_delivered ([id], [name], [email], [changed_at], [bg_validfromtimestamp], ddrun_case, ddrun_scd1)
 SELECT u.[id], u.[name], u.[email], u.[changed_at], u.[bg_validfromtimestamp], u.ddrun_case,
   u.ddrun_scd1
 FROM #ddrun_unique u;
 
 -- diff: count again
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 SELECT m1.n_inserted, m1.n_updated, m1.n_restored, m1.n_suppressed
 FROM (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,

@@ -35,7 +35,7 @@ WHERE c."bg_loadtimestamp" IS NULL;
 -- detect: gather statistics
 ANALYZE ddrun_deleted ("id", ddrun_live);
 
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TEMPORARY TABLE ddrun_delivered AS
 SELECT s."id", s."name", s."email", s."changed_at", c."bg_loadtimestamp",
   CASE WHEN d.ddrun_stored IS NOT NULL THEN 'suppressed'

@@ -27,7 +27,7 @@ COMMIT;
 
 BEGIN TRANSACTION;
 
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TEMPORARY TABLE ddrun_delivered AS
 SELECT s."hub_hk", s."id", c."bg_loadtimestamp",
   CASE WHEN c."bg_loadtimestamp" IS NULL THEN 'new' ELSE 'same' END AS ddrun_case,

@@ -56,7 +56,7 @@ WHERE NOT EXISTS (SELECT 1 FROM ddrun_deleted x WHERE x."id" = h."id")
 -- diff: gather statistics
 ANALYZE ddrun_restorable ("id");
 
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TEMPORARY TABLE ddrun_delivered AS
 SELECT s."id", s."name", s."email", s."changed_at", c.ddrun_row,
   CASE WHEN d.ddrun_stored IS NOT NULL THEN 'suppressed'

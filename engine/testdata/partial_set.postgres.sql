@@ -50,7 +50,7 @@ WHERE NOT EXISTS (SELECT 1 FROM "stage"."customer" x WHERE x."id" = c."id");
 -- detect: gather statistics
 ANALYZE ddrun_deleted ("id", ddrun_live);
 
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TEMPORARY TABLE ddrun_delivered AS
 SELECT s."id", s."name", s."email", s."changed_at", c.ddrun_row,
   CASE WHEN c.ddrun_row IS NULL THEN 'new'

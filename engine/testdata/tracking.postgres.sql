@@ -31,37 +31,28 @@ BEGIN TRANSACTION;
 -- detect: expect to join whole tables
 SET enable_nestloop = off;
 
--- detect: find the deleted keys
-CREATE TEMPORARY TABLE ddrun_deleted AS
-SELECT c."hub_hk", c."bg_sourcesystem", c."bg_validfromtimestamp",
-  CASE WHEN c."bg_validfromtimestamp" IS NOT NULL THEN 1 ELSE 0 END AS ddrun_stored,
-  CASE WHEN c."bg_appearance" = 0 THEN 0 WHEN c."bg_validfromtimestamp" IS NOT NULL THEN 1 ELSE 0 END AS ddrun_live,
-  0 AS ddrun_exempt
-FROM (
-  SELECT h.*
-  FROM "store"."tracking" h
-  WHERE h."bg_validfromtimestamp" = CAST('2020-02-01 00:00:00.000000' AS timestamp)
-) c
-WHERE NOT EXISTS (SELECT 1 FROM ddrun_source x WHERE x."hub_hk" = c."hub_hk");
-
--- detect: gather statistics
-ANALYZE ddrun_deleted ("hub_hk", ddrun_live);
-
--- diff: find the new and changed rows
+-- diff: find the rows that differ
 CREATE TEMPORARY TABLE ddrun_delivered AS
-SELECT s."hub_hk", s."bg_sourcesystem", c."bg_validfromtimestamp",
-  CASE WHEN c."bg_validfromtimestamp" IS NULL THEN 'new'
+SELECT COALESCE(c."hub_hk", s."hub_hk") AS "hub_hk",
+  s."bg_sourcesystem", c."bg_validfromtimestamp",
+  CASE WHEN s.ddrun_one IS NULL THEN CASE WHEN c."bg_appearance" = 0 THEN 'still gone' ELSE 'gone' END
+    WHEN c."bg_validfromtimestamp" IS NULL THEN 'new'
     WHEN c."bg_appearance" = 0 THEN 'returned'
     WHEN CAST(s."bg_sourcesystem" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."bg_sourcesystem" AS text) THEN 'changed'
     ELSE 'same' END AS ddrun_case,
-  0 AS ddrun_scd1
-FROM ddrun_source s
-LEFT JOIN (
+  0 AS ddrun_scd1,
+  CASE WHEN s.ddrun_one IS NULL THEN c."bg_sourcesystem" END AS ddrun_was1
+FROM (
+  SELECT s."hub_hk", s."bg_sourcesystem", 1 AS ddrun_one
+  FROM ddrun_source s
+) s
+FULL JOIN (
   SELECT h.*
   FROM "store"."tracking" h
   WHERE h."bg_validfromtimestamp" = CAST('2020-02-01 00:00:00.000000' AS timestamp)
 ) c ON c."hub_hk" = s."hub_hk"
 WHERE (c."bg_validfromtimestamp" IS NULL
+    OR s.ddrun_one IS NULL
     OR c."bg_appearance" = 0
     OR CAST(s."bg_sourcesystem" AS text) COLLATE "C" IS DISTINCT FROM CAST(c."bg_sourcesystem" AS text));
 
@@ -71,10 +62,26 @@ ANALYZE ddrun_delivered ("hub_hk", ddrun_case);
 -- diff: expect small joins again
 SET enable_nestloop = on;
 
+-- diff: find the deleted keys
+CREATE TEMPORARY TABLE ddrun_deleted AS
+SELECT d."hub_hk", d."bg_validfromtimestamp",
+  d.ddrun_was1 AS "bg_sourcesystem",
+  1 AS ddrun_stored,
+  CASE WHEN d.ddrun_case IN ('gone') THEN 1 ELSE 0 END AS ddrun_live,
+  0 AS ddrun_exempt
+FROM ddrun_delivered d
+WHERE d.ddrun_case IN ('gone', 'still gone');
+
+-- diff: gather statistics
+ANALYZE ddrun_deleted ("hub_hk", ddrun_live);
+
+-- diff: keep only the delivered rows
+DELETE FROM ddrun_delivered WHERE ddrun_case IN ('gone', 'still gone');
+
 -- diff: count
-SELECT m1.n_source_rows, m1.n_null_keys, m1.n_appeared, m2.n_keys, m3.n_key_rows, m4.n_inserted,
-  m4.n_updated, m4.n_restored, m4.n_suppressed, m5.n_doomed, m5.n_doomed_guarded, m5.n_deleted,
-  m5.n_missing, m6.n_live
+SELECT m1.n_source_rows, m1.n_null_keys, m1.n_appeared, m2.n_keys, m3.n_inserted, m3.n_updated,
+  m3.n_restored, m3.n_suppressed, m4.n_doomed, m4.n_doomed_guarded, m4.n_deleted, m4.n_missing,
+  m5.n_live
 FROM (
   SELECT COUNT(*) AS n_source_rows,
     COUNT(CASE WHEN s.ddrun_nullkey = 1 THEN 1 END) AS n_null_keys,
@@ -86,30 +93,23 @@ CROSS JOIN (
   FROM (
     SELECT DISTINCT d."hub_hk"
     FROM ddrun_delivered d
+    WHERE d.ddrun_case IN ('new', 'returned')
   ) q
 ) m2
-CROSS JOIN (
-  SELECT COUNT(*) AS n_key_rows
-  FROM (
-    SELECT 1 AS ddrun_one
-    FROM ddrun_source s
-    WHERE EXISTS (SELECT 1 FROM ddrun_delivered x WHERE x."hub_hk" = s."hub_hk")
-  ) q
-) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
     COUNT(CASE WHEN d.ddrun_case IN ('changed', 'corrected') THEN 1 END) AS n_updated,
     COUNT(CASE WHEN d.ddrun_case IN ('returned') THEN 1 END) AS n_restored,
     COUNT(CASE WHEN d.ddrun_case IN ('suppressed') THEN 1 END) AS n_suppressed
   FROM ddrun_delivered d
-) m4
+) m3
 CROSS JOIN (
   SELECT COUNT(CASE WHEN d.ddrun_live = 1 THEN 1 END) AS n_doomed,
     COUNT(CASE WHEN d.ddrun_live = 1 AND d.ddrun_exempt = 0 THEN 1 END) AS n_doomed_guarded,
     COUNT(CASE WHEN d.ddrun_live = 1 OR d.ddrun_stored = 0 THEN 1 END) AS n_deleted,
     COUNT(*) AS n_missing
   FROM ddrun_deleted d
-) m5
+) m4
 CROSS JOIN (
   SELECT COUNT(CASE WHEN NOT (c."bg_appearance" = 0) THEN 1 END) AS n_live
   FROM (
@@ -117,29 +117,31 @@ CROSS JOIN (
     FROM "store"."tracking" h
     WHERE h."bg_validfromtimestamp" = CAST('2020-02-01 00:00:00.000000' AS timestamp)
   ) c
-) m6;
+) m5;
 
 -- diff: check for NULL keys
 --   only if null_keys > 0
 --   refuses with: :null_keys source row(s) have a NULL in the key (id); fix the source
 
 -- diff: collapse repeated keys
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 CREATE TEMPORARY TABLE ddrun_unique AS
-SELECT d."hub_hk", d."bg_sourcesystem", d."bg_validfromtimestamp", d.ddrun_case, d.ddrun_scd1
+SELECT d."hub_hk", d."bg_sourcesystem", d."bg_validfromtimestamp", d.ddrun_case, d.ddrun_scd1,
+  d.ddrun_was1
 FROM (
   SELECT d."hub_hk", d."bg_sourcesystem", d."bg_validfromtimestamp", d.ddrun_case, d.ddrun_scd1,
+    d.ddrun_was1,
     ROW_NUMBER() OVER (PARTITION BY d."hub_hk" ORDER BY d."hub_hk") AS ddrun_n
   FROM ddrun_delivered d
 ) d
 WHERE d.ddrun_n = 1;
 
 -- diff: gather statistics
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 ANALYZE ddrun_unique ("hub_hk");
 
 -- diff: check that repeated keys agree
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
 SELECT DISTINCT CAST(u."hub_hk" AS text) AS "hub_hk"
@@ -149,17 +151,18 @@ WHERE CAST(s."bg_sourcesystem" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."bg_
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 DELETE FROM ddrun_delivered;
 
 -- diff: keep one row of each key
---   only if key_rows > keys
-INSERT INTO ddrun_delivered ("hub_hk", "bg_sourcesystem", "bg_validfromtimestamp", ddrun_case, ddrun_scd1)
-SELECT u."hub_hk", u."bg_sourcesystem", u."bg_validfromtimestamp", u.ddrun_case, u.ddrun_scd1
+--   only if source_rows + doomed > live + keys
+INSERT INTO ddrun_delivered ("hub_hk", "bg_sourcesystem", "bg_validfromtimestamp", ddrun_case, ddrun_scd1, ddrun_was1)
+SELECT u."hub_hk", u."bg_sourcesystem", u."bg_validfromtimestamp", u.ddrun_case, u.ddrun_scd1,
+  u.ddrun_was1
 FROM ddrun_unique u;
 
 -- diff: count again
---   only if key_rows > keys
+--   only if source_rows + doomed > live + keys
 SELECT m1.n_inserted, m1.n_updated, m1.n_restored, m1.n_suppressed
 FROM (
   SELECT COUNT(CASE WHEN d.ddrun_case IN ('new') THEN 1 END) AS n_inserted,
