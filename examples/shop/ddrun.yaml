@@ -1,0 +1,66 @@
+# A small shop with sample data: each source reports its deletes in another way.
+# With no `database:`, ddrun keeps the history in ddrun.duckdb beside this file.
+# {load_date} is the day of --load-time. CSV columns are text unless `types` says otherwise.
+
+# The vault's hash keys are SHA-256 by default; MD5 is shorter to read.
+hash: {algorithm: md5}
+
+entities:
+  # Every extract holds all customers, so one that is missing was deleted.
+  customer:
+    source: {file: "extracts/{load_date}/customers.csv", types: {customer_id: integer}}
+    key: customer_id
+    delete_detection: {method: FullSet}
+    # Without this, a load may delete 10 keys or a quarter of all, whichever is more.
+    guard: {max_deleted: 2}
+
+  # Only changed products arrive, with a list of every SKU that is still valid.
+  product:
+    source: {file: "extracts/{load_date}/product_changes.csv", types: {price: "decimal(8,2)"}}
+    key: sku
+    load: incremental
+    delete_detection:
+      method: FullSet
+      keep_list: {file: "extracts/{load_date}/valid_skus.csv"}
+
+  # A warehouse sends all its stock or nothing, so only those that report are judged.
+  stock:
+    source: {file: "extracts/{load_date}/stock.csv", types: {quantity: integer}}
+    key: [warehouse, sku]
+    delete_detection: {method: PartialSet, slice: warehouse}
+
+  # Only changed orders arrive, with a list of those that were deleted.
+  sales_order:
+    source:
+      file: extracts/{load_date}/order_changes.csv
+      types: {order_id: integer, customer_id: integer}
+    key: order_id
+    load: incremental
+    delete_detection:
+      method: DeletedSet
+      deleted_list: {file: "extracts/{load_date}/deleted_orders.csv", types: {order_id: integer}}
+
+  # A small Data Vault: two hubs, and a link for who has ordered what.
+  vault_customer:
+    kind: hub
+    source: {file: "extracts/{load_date}/customers.csv", types: {customer_id: integer}}
+    key: customer_id
+  vault_product:
+    kind: hub
+    source: {file: "extracts/{load_date}/product_changes.csv"}
+    key: sku
+  vault_purchase:
+    kind: link
+    source: {file: "extracts/{load_date}/order_changes.csv", types: {customer_id: integer}}
+    hubs: {customer: vault_customer, product: vault_product}
+
+  # The satellite takes the rows and the deletes that `customer` found: detect once, use everywhere.
+  vault_details:
+    kind: satellite
+    parent: vault_customer
+    source: {entity: customer}
+
+  # In which loads was each customer delivered? The source is the parent's.
+  vault_seen:
+    kind: tracking_satellite
+    parent: vault_customer
