@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/engine"
+	"github.com/ddrun/ddrun/engine/dialect"
 	"github.com/ddrun/ddrun/engine/model"
 	"github.com/ddrun/ddrun/plans"
 )
@@ -22,7 +24,7 @@ func (s Scenario) Run(ctx context.Context, w *engine.Warehouse, schema string) (
 		if has, err := offers(ctx, w, need); err != nil {
 			return err
 		} else if !has {
-			return fmt.Errorf("%w: %s has no %s", ErrSkipped, w.Dialect.Name, need)
+			return fmt.Errorf("%w on %s: it needs %s", ErrSkipped, w.Dialect.Name, need)
 		}
 	}
 	stage, err := NewStage(ctx, w, schema)
@@ -55,6 +57,9 @@ func offers(ctx context.Context, w *engine.Warehouse, need string) (bool, error)
 	case "widening":
 		return d.Widen != nil && d.Widen(d, "t", "c", local("decimal(6,3)"), local("decimal(12,3)")) != "", nil
 	}
+	if names := strings.Split(need, " or "); slices.Contains(dialect.Names(), names[0]) {
+		return slices.Contains(names, d.Name), nil
+	}
 	want := plans.ParseType(need, nil)
 	if want.Kind == plans.Other {
 		return false, fmt.Errorf("unknown need %q", need)
@@ -67,7 +72,7 @@ func (s *Stage) Do(ctx context.Context, step Step) error {
 	if err := s.Arrange(ctx, step.Setup); err != nil {
 		return err
 	}
-	for _, name := range strings.Fields(cmp.Or(step.Load, step.Undo, step.Erase, step.Verify, step.Adopt)) {
+	for _, name := range strings.Fields(cmp.Or(step.Load, step.Migrate, step.Undo, step.Erase, step.Verify, step.Adopt)) {
 		entity, err := s.Entity(name)
 		if err != nil {
 			return err
@@ -91,6 +96,8 @@ func (s *Stage) execute(ctx context.Context, entity *model.Entity, c Command) (r
 		}
 	}
 	switch {
+	case c.Migrate != "":
+		return s.Engine.Migrate(ctx, entity), nil
 	case c.Undo != "":
 		return s.Engine.Undo(ctx, entity, at), nil
 	case c.Erase != "":

@@ -21,7 +21,7 @@ var ErrSkipped = errors.New("skipped")
 type Scenario struct {
 	Name  string `yaml:"name"`
 	About string `yaml:"about"`
-	// Needs names what not every platform has: empty_string, widening, or a type.
+	// Needs names what not every platform has: empty_string, widening, a type, or "PLATFORM or PLATFORM".
 	Needs []string `yaml:"needs"`
 	Setup `yaml:",inline"`
 	Steps []Step `yaml:"steps"`
@@ -52,11 +52,12 @@ type Step struct {
 // Command is one of ddrun's commands with its options.
 type Command struct {
 	// Load lists entities, which are loaded in turn and must each meet Want and Says.
-	Load   string `yaml:"load,omitempty"`
-	Undo   string `yaml:"undo,omitempty"`
-	Erase  string `yaml:"erase,omitempty"`
-	Verify string `yaml:"verify,omitempty"`
-	Adopt  string `yaml:"adopt,omitempty"`
+	Load    string `yaml:"load,omitempty"`
+	Migrate string `yaml:"migrate,omitempty"`
+	Undo    string `yaml:"undo,omitempty"`
+	Erase   string `yaml:"erase,omitempty"`
+	Verify  string `yaml:"verify,omitempty"`
+	Adopt   string `yaml:"adopt,omitempty"`
 	// At is --load-time, or undo's --to.
 	At           string              `yaml:"at,omitempty"`
 	RunID        string              `yaml:"run_id,omitempty"`

@@ -81,6 +81,7 @@
       at: d3
       want: loaded updated=1
       rows: {item: id name amount from; 1 Ann 1.5 d1; 1 Annabelle 123456.125 d2; 1 Ann 1.5 d3; 2 Bob 2.5 d1}
+    - {migrate: item, want: unchanged}
 
 - name: detection_on_and_off
   about: switching on dates what went missing to that load, under the guard; switching off keeps the flag

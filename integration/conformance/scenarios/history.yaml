@@ -42,6 +42,7 @@
           2  Bob     b2      shop   0       d3   open d3
           3  Cy      c1      web    0       d1   open d1
           4  Di      d       web    0       d2   open d2
+    - {migrate: customer, want: unchanged}
 
 - name: one_tombstone_and_every_return
   about: a tombstone is written once, and an old version that matches hides neither a return nor a change back
@@ -229,6 +230,7 @@
           1 "é€😀" 9223372036854775807 -12345678901234.000001 1.5e300 1 1753-01-02 "2025-03-30 02:30:00.123456" "2025-10-26 01:30:00" 00ff10ab 0
           1 Unknown 0 0 0 0 1900-01-01 1900-01-01 1900-01-01 NULL 1
           2 NULL NULL NULL NULL NULL NULL NULL NULL NULL 0
+    - {migrate: item, want: unchanged}
 
 - name: placeholder_cut_to_length
   about: Unknown is cut to fit a short column

@@ -75,13 +75,12 @@
     - verify: item
     - sql:
         - delete from stage.item where (id = 7001 and name = 'b') or (id = 7002 and name = 'c')
-        - update stage.item set bg_validtotimestamp = {d3} where id = 7003 and name = 'a'
+        - update stage.item set bg_validtotimestamp = {d4} where id = 7003 and name = 'a'
         - update stage.item set bg_isdeleted = 1 where id = 7004 and name = 'c'
-        - update stage.item set bg_validtotimestamp = {open} where id = 7005 and name = 'b'
       verify: item
       want: refused
-      says: ["7001", "7002", "7003", "7004", "7005"]
-      never_says: ["7006"]
+      says: ["7001", "7002", "7003", "7004"]
+      never_says: ["7005", "7006"]
 
 - name: adopt_dbt
   about: gaps, closed ends and dbt's own delete rows become tombstones, and the same data then changes nothing

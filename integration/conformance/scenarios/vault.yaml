@@ -165,6 +165,7 @@
           h(3) 1 2025-10-30 2025-10-31
           h(3) 1 2025-10-31 open
         flips: link_hk appearance from; h(1) 1 2025-10-28; h(2) 1 2025-10-28; h(2) 0 2025-10-30; h(2) 1 2025-10-31; h(3) 1 2025-10-29
+    - {migrate: hub seen persisted flips, want: unchanged}
 
 - name: tracking_absence
   about: a missing row is recorded in every load but counts for the guard once, and never with method None

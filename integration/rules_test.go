@@ -1,0 +1,261 @@
+package integration
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// This file is the rules of delete detection and history, written with maps instead of SQL. Keys
+// and values are cells in the notation of the conformance scenarios.
+
+// values are the attributes a (text), b (integer) and c (text). Slices are made of a and b.
+type values [3]string
+
+var placeholders = values{"Unknown", "0", "Unknown"}
+
+type settings struct {
+	method, operator, tombstone string
+	// list is "", keep_list, deleted_list or deleted_when.
+	list                         string
+	history                      values
+	nullable, deduplicate, early bool
+}
+
+func (s settings) versioned() bool { return slices.Contains(s.history[:], "scd2") }
+
+type delivered struct {
+	key     string
+	values  values
+	seq     int
+	flagged bool
+}
+
+type delivery struct {
+	rows  []delivered
+	list  []string
+	allow bool
+}
+
+type version struct {
+	values           values
+	deleted          bool
+	from, to, loaded string
+}
+
+// store is an entity's whole state. Loads copy it, so an old one is what undo must bring back.
+type store struct {
+	settings
+	versions map[string][]version
+	held     map[string]values
+	waiting  map[string]bool
+	detected []string
+}
+
+func newStore(s settings) store {
+	return store{settings: s, versions: map[string][]version{}, held: map[string]values{}, waiting: map[string]bool{}}
+}
+
+func (s store) current(key string) (v version, stored bool) {
+	if all := s.versions[key]; len(all) > 0 {
+		return all[len(all)-1], true
+	}
+	return v, false
+}
+
+func (s store) live(key string) bool {
+	v, stored := s.current(key)
+	return stored && !v.deleted
+}
+
+func hasNull(key string) bool { return strings.Contains(key, "NULL") }
+
+// collapse leaves one row a key, or reports that the load must be refused.
+func (s store) collapse(rows []delivered) (source map[string]delivered, ok bool) {
+	source = map[string]delivered{}
+	for _, r := range slices.SortedFunc(slices.Values(rows), func(a, b delivered) int { return b.seq - a.seq }) {
+		first, seen := source[r.key]
+		switch {
+		case hasNull(r.key) && !s.nullable:
+			return nil, false
+		case !seen:
+			source[r.key] = r
+		case s.deduplicate && r.seq < first.seq:
+		case r.values != first.values, s.list == "deleted_when" && r.flagged != first.flagged:
+			return nil, false
+		}
+	}
+	return source, true
+}
+
+func (s store) inScope(v values, source map[string]delivered) bool {
+	var a, b, both bool
+	for _, r := range source {
+		a, b = a || r.values[0] == v[0], b || r.values[1] == v[1]
+		both = both || r.values[0] == v[0] && r.values[1] == v[1]
+	}
+	return map[string]bool{"tuple": both, "and": a && b, "or": a || b}[s.operator]
+}
+
+// gone says whether a stored or delivered key is in the deleted set.
+func (s store) gone(key string, source map[string]delivered, list []string) bool {
+	row, inSource := source[key]
+	switch {
+	case s.list == "keep_list":
+		return !slices.Contains(list, key)
+	case s.list == "deleted_list":
+		return slices.Contains(list, key) || s.waiting[key]
+	case s.list == "deleted_when":
+		return row.flagged
+	case s.method == "PartialSet":
+		v, _ := s.current(key)
+		return s.live(key) && !inSource && s.inScope(v.values, source)
+	}
+	return s.method == "FullSet" && !inSource
+}
+
+func (s store) looksEmpty(d delivery) bool {
+	anyLive := slices.ContainsFunc(slices.Collect(maps.Keys(s.versions)), s.live)
+	if s.list == "keep_list" {
+		return len(d.list) == 0 && (anyLive || len(d.rows) > 0)
+	}
+	return s.method == "FullSet" && len(d.rows) == 0 && anyLive
+}
+
+// load returns the state after a load, and its status and counts.
+func (s store) load(d delivery, at string) (store, string) {
+	d.list = slices.DeleteFunc(slices.Clone(d.list), func(key string) bool { return hasNull(key) && !s.nullable })
+	source, ok := s.collapse(d.rows)
+	if !ok || s.looksEmpty(d) && !d.allow {
+		return s, "refused"
+	}
+	next := store{s.settings, maps.Clone(s.versions), maps.Clone(s.held), maps.Clone(s.waiting), nil}
+	known := slices.AppendSeq(slices.Collect(maps.Keys(s.versions)), maps.Keys(source))
+	slices.Sort(known)
+	counts := map[string]int{}
+	for _, key := range slices.Compact(slices.Clone(known)) {
+		row, inSource := source[key]
+		held, isHeld := s.held[key]
+		switch {
+		case s.gone(key, source, d.list):
+			if inSource {
+				counts["suppressed"]++
+			}
+			counts[next.remove(key, row.values, inSource, at)]++
+		case inSource:
+			counts[next.deliver(key, row.values, at)]++
+		case isHeld:
+			counts[next.deliver(key, held, at)]++
+		}
+	}
+	for _, key := range d.list {
+		if s.early && !slices.Contains(known, key) {
+			next.waiting[key] = true
+		}
+	}
+	status := "unchanged"
+	if counts["inserted"]+counts["updated"]+counts["deleted"]+counts["restored"] > 0 {
+		status = "loaded"
+	}
+	return next, fmt.Sprintf("%s source_rows=%d inserted=%d updated=%d deleted=%d restored=%d suppressed=%d", status,
+		len(d.rows), counts["inserted"], counts["updated"], counts["deleted"], counts["restored"], counts["suppressed"])
+}
+
+// remove and deliver apply one key and name the count that it adds to.
+func (s *store) remove(key string, row values, inSource bool, at string) string {
+	s.detected = append(s.detected, key)
+	delete(s.waiting, key)
+	last, stored := s.current(key)
+	if s.list == "keep_list" && inSource {
+		s.held[key] = row
+	} else if s.list == "keep_list" && !last.deleted {
+		s.held[key] = last.values
+	}
+	if last.deleted {
+		return ""
+	}
+	if stored {
+		row = last.values
+	}
+	for i, history := range s.history {
+		if history != "scd0" {
+			row[i] = map[string]string{"placeholders": placeholders[i], "nulls": "NULL", "last_known": row[i]}[s.tombstone]
+		}
+	}
+	s.open(key, row, true, at)
+	return "deleted"
+}
+
+func (s *store) deliver(key string, row values, at string) string {
+	delete(s.held, key)
+	last, stored := s.current(key)
+	if !stored {
+		s.open(key, row, false, at)
+		return "inserted"
+	}
+	all, newVersion := slices.Clone(s.versions[key]), last.deleted
+	for i, history := range s.history {
+		switch history {
+		case "scd0":
+			if !last.deleted || last.values[i] != "NULL" {
+				row[i] = last.values[i]
+			}
+		case "scd1":
+			for j := range all {
+				if v := &all[j]; !v.deleted && v.values[i] != row[i] {
+					v.values[i], v.loaded = row[i], at
+				}
+			}
+		case "scd2":
+			newVersion = newVersion || row[i] != last.values[i]
+		}
+	}
+	s.versions[key] = all
+	if newVersion {
+		s.open(key, row, false, at)
+	}
+	switch {
+	case last.deleted:
+		return "restored"
+	case row != last.values:
+		return "updated"
+	}
+	return ""
+}
+
+func (s *store) open(key string, row values, deleted bool, at string) {
+	var all []version
+	if s.versioned() && len(s.versions[key]) > 0 {
+		all = slices.Clone(s.versions[key])
+		all[len(all)-1].to = at
+	}
+	s.versions[key] = append(all, version{row, deleted, at, "open", at})
+}
+
+// rows gives the contents of the entity "item" and of the objects beside it.
+func (s store) rows(keyColumns string) map[string]string {
+	line := func(key, attributes, deleted, validity, loaded string) string {
+		if s.method == "None" {
+			deleted = ""
+		}
+		if !s.versioned() {
+			validity = ""
+		}
+		return strings.Join([]string{key, attributes, deleted, validity, loaded}, " ") + "; "
+	}
+	flag := map[bool]string{false: "0", true: "1"}
+	rows := map[string]string{"item": line(keyColumns, "a b c", "deleted", "from to", "loaded"), "item_current": keyColumns + " a b c"}
+	for _, key := range slices.Sorted(maps.Keys(s.versions)) {
+		for _, v := range s.versions[key] {
+			rows["item"] += line(key, strings.Join(v.values[:], " "), flag[v.deleted], v.from+" "+v.to, v.loaded)
+		}
+		if v, _ := s.current(key); !v.deleted {
+			rows["item_current"] += "; " + key + " " + strings.Join(v.values[:], " ")
+		}
+	}
+	if s.method != "None" {
+		rows["item_deletedetection"] = keyColumns + "; " + strings.Join(s.detected, "; ")
+	}
+	return rows
+}
