@@ -90,7 +90,8 @@ func (database) Classify(err error) drivers.Fault {
 	}
 	fault := drivers.Fault{Code: server.Code}
 	switch {
-	case slices.Contains([]string{"40001", "40P01", "55P03", "53300"}, server.Code):
+	// Two first loads may race to create their schema.
+	case slices.Contains([]string{"40001", "40P01", "55P03", "53300"}, server.Code), server.ConstraintName == "pg_namespace_nspname_index":
 		fault.Class = drivers.Passing
 	case strings.HasPrefix(server.Code, "08") || slices.Contains([]string{"57P01", "57P02", "57P03", "57P05", "25P03"}, server.Code):
 		fault.Class = drivers.Lost
