@@ -1,5 +1,5 @@
 # docker build -t ddrun .
-# docker run --rm -v "$PWD:/project" -e WAREHOUSE_URL ddrun load --all
+# docker run --rm --user "$(id -u)" -v "$PWD:/project" -e WAREHOUSE_URL ddrun load --all
 FROM golang:1.26-bookworm AS build
 WORKDIR /src
 COPY go.mod go.sum ./

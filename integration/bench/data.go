@@ -83,7 +83,7 @@ func (s source) generate(from, to int, n, v, filter string, extra ...column) dat
 }
 
 func (s source) after(k int, filter string) dataset {
-	return s.generate(0, s.rows+k, "i", "CASE WHEN "+within("p", s.rows-k, s.rows)+" THEN 1 ELSE 0 END", filter)
+	return s.generate(0, s.rows+k, "i", "CASE WHEN "+within(s.rows-k, s.rows)+" THEN 1 ELSE 0 END", filter)
 }
 
 // full is the whole table after k changes of each kind.
@@ -91,11 +91,11 @@ func (s source) full(k int) dataset { return s.after(k, fmt.Sprint("p >= ", k)) 
 
 // changed is the rows inserted or updated between two values of k.
 func (s source) changed(from, to int) dataset {
-	return s.after(to, within("p", s.rows-to, s.rows-from)+" OR "+within("p", s.rows+from, s.rows+to))
+	return s.after(to, within(s.rows-to, s.rows-from)+" OR "+within(s.rows+from, s.rows+to))
 }
 
 // deleted is the keys deleted between two values of k.
-func (s source) deleted(from, to int) dataset { return s.keys().after(to, within("p", from, to)) }
+func (s source) deleted(from, to int) dataset { return s.keys().after(to, within(from, to)) }
 
 // slice is one period, of which 1% is deleted and 1% updated.
 func (s source) slice(period, size int) dataset {
@@ -112,6 +112,4 @@ func (s source) snapshot(depth int) dataset {
 		column{"dbt_valid_to", "timestamp", "CASE WHEN v < 0 THEN " + start + " + INTERVAL '1 day' END"})
 }
 
-func within(value string, from, to int) string {
-	return fmt.Sprintf("%s BETWEEN %d AND %d", value, from, to-1)
-}
+func within(from, to int) string { return fmt.Sprintf("p BETWEEN %d AND %d", from, to-1) }

@@ -30,11 +30,12 @@ type options struct {
 	list                                         bool
 }
 
-// serverSettings suit a small warehouse. The benchmark vacuums between loads itself, so that no
-// tool is timed during another's clean-up.
+// serverSettings suit a small warehouse; dlt's NOT IN turns quadratic where its row hashes outgrow
+// work_mem. The benchmark vacuums between loads itself, so that no tool is timed during another's
+// clean-up.
 var serverSettings = []string{
 	"shared_buffers=2GB", "work_mem=64MB", "maintenance_work_mem=512MB", "max_wal_size=16GB",
-	"checkpoint_timeout=1h", "max_locks_per_transaction=256", "autovacuum=off",
+	"checkpoint_timeout=1h", "max_locks_per_transaction=256", "autovacuum=off", "statement_timeout=10min",
 }
 
 func parseFlags() (o options, err error) {
