@@ -98,11 +98,16 @@ func (l Locker) lease(ctx context.Context, lease *plans.Lease, lookFirst bool) (
 			_ = l.Conn.Exec(tidy, lease.Sweep)
 		}
 	}
-	err := l.Conn.Exec(ctx, holder.Bind(lease.Claim))
-	if err == nil {
+	// A session can take longer to start than a lease lasts, so the one that renews comes first.
+	renewer, err := l.Connect(ctx)
+	if err != nil {
+		return Hold{}, err
+	}
+	if err = l.Conn.Exec(ctx, holder.Bind(lease.Claim)); err == nil {
 		seen, err = look(ctx, l.Conn)
 	}
 	if err != nil || seen["rivals"] > 0 || seen["mine"] == 0 {
+		_ = renewer.Close()
 		release()
 		return Hold{}, orBusy(err)
 	}
@@ -112,11 +117,12 @@ func (l Locker) lease(ctx context.Context, lease *plans.Lease, lookFirst bool) (
 		}
 		return nil
 	}
-	stop := l.heartbeat(ctx, lease.Every, func(ctx context.Context, conn Conn) error {
-		if err := conn.Exec(ctx, holder.Bind(lease.Renew)); err != nil {
+	// Looking and claiming stay apart: on Delta, an INSERT that reads its table conflicts with others.
+	stop := l.heartbeat(ctx, renewer, lease.Every, func(ctx context.Context, conn Conn) error {
+		if err := confirm(ctx, conn); err != nil {
 			return err
 		}
-		return confirm(ctx, conn)
+		return conn.Exec(ctx, holder.Bind(lease.Claim))
 	})
 	return Hold{
 		Confirm: func(ctx context.Context) error { return confirm(ctx, l.Conn) },
@@ -135,12 +141,18 @@ func orBusy(err error) error {
 	return err
 }
 
-// heartbeat calls beat on a second session until stopped. Two missed beats leave time to cancel the
-// load before its lease runs out.
-func (l Locker) heartbeat(ctx context.Context, every time.Duration, beat func(context.Context, Conn) error) (stop func()) {
+// heartbeat calls beat on conn, or after a failure on a new session, until stopped. Two missed beats
+// leave time to cancel the load before its lease runs out.
+func (l Locker) heartbeat(ctx context.Context, conn Conn, every time.Duration, beat func(context.Context, Conn) error) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
+	hangUp := func() {
+		if conn != nil {
+			_, conn = conn.Close(), nil
+		}
+	}
 	var running sync.WaitGroup
 	running.Go(func() {
+		defer hangUp()
 		ticker := time.NewTicker(every)
 		defer ticker.Stop()
 		for missed := 0; missed < 2; {
@@ -149,11 +161,15 @@ func (l Locker) heartbeat(ctx context.Context, every time.Duration, beat func(co
 				return
 			case <-ticker.C:
 			}
-			attempt, done := context.WithTimeout(ctx, max(every, 5*time.Second))
-			conn, err := l.Connect(attempt)
+			attempt, done := context.WithTimeout(ctx, max(2*every, 5*time.Second))
+			var err error
+			if conn == nil {
+				conn, err = l.Connect(attempt)
+			}
 			if err == nil {
-				err = beat(attempt, conn)
-				_ = conn.Close()
+				if err = beat(attempt, conn); err != nil {
+					hangUp()
+				}
 			}
 			done()
 			if missed++; err == nil || ctx.Err() != nil {

@@ -120,6 +120,10 @@ func (s *session) lock(lost func(error)) error {
 	}
 	s.progress(s.job, "take the lock")
 	deadline := time.Now().Add(s.LockTimeout)
+	if s.sent != nil {
+		// The job's own last lease was left to expire.
+		deadline = deadline.Add(s.Dialect.Lease)
+	}
 	for _, entity := range entities {
 		hold, err := locker.Acquire(s.ctx, s.Lock(entity), deadline)
 		if errors.Is(err, drivers.ErrBusy) {

@@ -130,7 +130,7 @@ type Lock struct {
 // conflict on the platforms that need one. A contender claims and then looks: of two that race, at
 // least one sees the other and withdraws. The statements take the parameter "holder".
 type Lease struct {
-	Claim, Renew, Release string
+	Claim, Release string
 	// Look returns the holder's live claims, its rivals' live claims, and 1 if Sweep is due.
 	Look, Sweep string
 	// Every is the time between renewals.

@@ -151,7 +151,6 @@ func (s Site) lease(name string) *plans.Lease {
 	return &plans.Lease{
 		Claim:   finish(insertInto(t.q, t.columns, s.oneRow(row(0)))),
 		Release: finish(insertInto(t.q, t.columns, s.oneRow(row(1)))),
-		Renew:   finish(insertInto(t.q, t.columns, selectFrom(row(0), claims, mine))),
 		Look: finish(selectFrom([]string{
 			"COUNT(CASE WHEN " + mine + " THEN 1 END)",
 			"COUNT(CASE WHEN " + f("holder") + " <> " + holder + " AND " + live(seconds) + " THEN 1 END)",

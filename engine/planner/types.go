@@ -96,7 +96,11 @@ var placeholders = map[plans.Kind]string{
 
 func (s Site) placeholder(c column) string {
 	text, ok := placeholders[c.Type.Kind]
-	if own, set := s.Project.Placeholders[c.Type.Kind]; set {
+	kind := c.Type.Kind
+	if kind == plans.Decimal && c.Type.Size > 0 && c.Type.Scale == 0 && s.Dialect.Local(bigint).Kind == plans.Decimal {
+		kind = plans.Int // the platform has no other integers
+	}
+	if own, set := s.Project.Placeholders[kind]; set {
 		if ok = own != nil; ok {
 			text = *own
 		}
