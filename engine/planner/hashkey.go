@@ -77,11 +77,13 @@ func (s Site) hashKey(h model.Hash, parts []keyPart) string {
 // text for NULL, a hub's key that is blank throughout has no hash either.
 func (s Site) keyless(owner *model.Entity, natural columns) string {
 	conditions := []string{natural.anyNull("s")}
-	if s.profile(owner.Hash).blankIsNull {
-		for i := range max(len(owner.Roles), 1) {
-			isRole := func(role model.Role) bool { return role.Name == owner.Roles[i].Name }
-			conditions = append(conditions, s.hashOf(owner, natural, input, isRole)+" IS NULL")
+	for i := 0; s.profile(owner.Hash).blankIsNull && len(natural) > 0; i++ {
+		key := natural
+		if owner.Kind == model.Link {
+			key = natural[:len(owner.Roles[i].Hub.Key)]
 		}
+		blank := key.each(func(c column) string { return s.profileText(owner.Hash, keyPart{c.Type, c.input}) + " IS NULL" })
+		conditions, natural = append(conditions, and(blank...)), natural[len(key):]
 	}
 	return or(conditions...)
 }
