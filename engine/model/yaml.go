@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -88,7 +89,7 @@ func (b *builder) decode(file string, raw []byte) (string, bool) {
 }
 
 var (
-	errorPrefix    = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	errorPrefix    = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	tabIndent      = regexp.MustCompile(`^ *\t`)
 	longKey        = regexp.MustCompile(`^[^:]{1000,}:`)
 	quotedParts    = regexp.MustCompile(`: +(\x60|["\[].*["\]]\.)`)
@@ -97,17 +98,24 @@ var (
 
 const noAnchor = "a value that starts with * is an alias, and no anchor above has this name; define the anchor or quote the value"
 
-// syntaxError quotes nothing from the file, which may hold a password.
-func (b *builder) syntaxError(file, text string, err error) {
-	// The parser names where the enclosing map began, or no line at all. The mistake is on the
-	// first line with which the file fails in the same way.
-	lines := strings.SplitAfter(text, "\n")
-	i := sort.Search(len(lines)-1, func(i int) bool {
+// errorLine is the first line with which the file fails in the same way. The parser itself names
+// where the enclosing map began, or no line; that must do for a file too large to parse many times.
+func errorLine(lines []string, size int, err error) int {
+	if m := errorPrefix.FindStringSubmatch(err.Error()); m != nil && size > maxFileSize/8 {
+		named, _ := strconv.Atoi(m[1])
+		return max(1, min(named, len(lines)))
+	}
+	return 1 + sort.Search(len(lines)-1, func(i int) bool {
 		_, again := documents(strings.Join(lines[:i+1], ""))
 		return again != nil && again.Error() == err.Error()
 	})
-	at, cause := position{file, i + 1}, errorPrefix.ReplaceAllString(err.Error(), "")
-	switch line := lines[i]; {
+}
+
+// syntaxError quotes nothing from the file, which may hold a password.
+func (b *builder) syntaxError(file, text string, err error) {
+	lines := strings.SplitAfter(text, "\n")
+	at, cause := position{file, errorLine(lines, len(text), err)}, errorPrefix.ReplaceAllString(err.Error(), "")
+	switch line := lines[at.line-1]; {
 	case strings.HasPrefix(cause, "unknown anchor"):
 		b.fail(at, noAnchor)
 	case strings.HasPrefix(cause, "exceeded max depth"):

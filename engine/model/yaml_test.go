@@ -89,6 +89,7 @@ func TestRejectedYAML(t *testing.T) {
 		{"entities:\n\u00a0\u00a0e: {}", 2, "no-break spaces"},
 		{"keep_undo: 1\nschema:\u00a0a\nentities:", 2, "holds a no-break space"},
 		{"schema: a\n# gr\xf6\xdfe", 2, "not UTF-8"},
+		{strings.Repeat("#\n", maxFileSize/8) + "a: b: c", maxFileSize/8 + 1, "invalid YAML"},
 		{"s\x00c\x00", 1, "NUL"},
 		{"schema: a\n---\nschema: b", 3, "second YAML document"},
 		{"schema: a\n---\n---\nschema: b", 4, "remove the ---"},
