@@ -97,7 +97,7 @@
     shop: {kind: hub, source: stage.src, key: id}
     offer: {kind: link, source: stage.src, hubs: {shop: shop, item: hub}}
     sat: {kind: satellite, parent: hub, source: stage.src, delete_detection: {method: FullSet}}
-    seen: {kind: tracking_satellite, parent: offer, embryo: true}
+    seen: {kind: tracking_satellite, parent: offer, embryo: true, foreign_key: none}
   tables: {src: "code varchar(9), id integer"}
   steps:
     - {set: {src: '" a|b " 7; c 8'}, load: hub offer sat seen, at: d1, want: loaded}
