@@ -16,6 +16,11 @@ import (
 // Undo takes back all loads after a time or, with the zero time, the latest that changed the entity.
 func (e *Engine) Undo(ctx context.Context, entity *model.Entity, to time.Time) Result {
 	return e.perform(ctx, &job{command: "undo", entity: entity, writes: true, body: func(s *session) error {
+		// Running a killed undo again must not take back a second load.
+		if s.repaired != nil && s.repaired.Undo && (to.IsZero() || !s.facts.State.Last.After(to)) {
+			s.result.Status, s.result.Notes = Undone, []string{"finished the undo that was interrupted"}
+			return nil
+		}
 		plan, from, err := s.Site.Undo(s.facts, s.run, to.UTC().Truncate(time.Microsecond))
 		if err != nil {
 			return err

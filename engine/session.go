@@ -25,6 +25,8 @@ type session struct {
 	conn  drivers.Conn
 	ask   dialect.Ask
 	holds []drivers.Hold
+	// repaired is the unfinished write that this session found and settled.
+	repaired *planner.Pending
 	// inDoubt says that a write of this session may still be running.
 	inDoubt bool
 	feeds   map[string]drivers.Rows
@@ -64,7 +66,7 @@ func (s *session) open(lost func(error)) (err error) {
 	if err != nil {
 		return fmt.Errorf("repair an interrupted run: %w", err)
 	}
-	s.audited = s.sent != nil
+	s.audited, s.repaired = s.sent != nil, s.facts.State.Pending
 	return s.inspect()
 }
 
@@ -155,6 +157,9 @@ func catalog(site planner.Site, ask dialect.Ask, e *model.Entity, also []model.I
 	names := slices.Concat(site.Shared(), site.Objects(e), sourceTables(site, e))
 	if e.Parent != nil {
 		names = append(names, site.Object(e.Parent, ""))
+	}
+	for _, child := range site.Enforcers(e) {
+		names = append(names, site.Object(child, ""))
 	}
 	if upstream := e.Sources[0].Entity; upstream != nil {
 		names = slices.Concat(names, site.Objects(upstream), sourceTables(site, upstream))

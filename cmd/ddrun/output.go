@@ -120,7 +120,7 @@ func (a *app) report(r engine.Result) {
 	if slices.Contains([]string{engine.Loaded, engine.Unchanged, engine.DryRun}, r.Status) && !r.LoadTime.IsZero() {
 		line += fmt.Sprintf(" at %s: %s (%s)", stamp(r.LoadTime), summary(r.Counts), r.Duration.Round(time.Millisecond))
 	} else if r.Counts != (engine.Counts{}) {
-		line += ": " + summary(r.Counts)
+		line += ", nothing written; it would have been " + summary(r.Counts)
 	}
 	a.say(a.stdout, "%s", line)
 	for _, name := range slices.Sorted(maps.Keys(r.Samples)) {
@@ -132,7 +132,11 @@ func (a *app) report(r engine.Result) {
 }
 
 func summary(c engine.Counts) string {
-	s := fmt.Sprintf("%d source rows, %d inserted, %d updated, %d deleted, %d restored", c.SourceRows, c.Inserted, c.Updated, c.Deleted, c.Restored)
+	rows := "rows"
+	if c.SourceRows == 1 {
+		rows = "row"
+	}
+	s := fmt.Sprintf("%d source %s, %d inserted, %d updated, %d deleted, %d restored", c.SourceRows, rows, c.Inserted, c.Updated, c.Deleted, c.Restored)
 	if c.Suppressed > 0 {
 		s += fmt.Sprintf(", %d suppressed", c.Suppressed)
 	}

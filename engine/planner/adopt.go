@@ -80,6 +80,17 @@ func Underived(source model.Source, names []string) []string {
 	})
 }
 
+// retype takes a value to a type that need not hold its own, by way of its text.
+func (s Site) retype(from, to plans.Type, x string) string {
+	switch {
+	case comparable(from, to):
+		return s.convert(from, to, x)
+	case to.Kind == plans.Text:
+		return s.Dialect.Text(from, x)
+	}
+	return s.Dialect.Parse(to, s.Dialect.Text(from, x))
+}
+
 // validity selects ddrun_from, ddrun_to and ddrun_marker. Tools end open rows with NULL or with a
 // far date of the user's choice.
 func (a *Adoption) validity(history Input, preset format, zone string) ([]string, error) {

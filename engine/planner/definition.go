@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -47,7 +48,7 @@ func (s Site) fixed(e *model.Entity) map[string]string {
 		"kind":        string(e.Kind),
 		"key":         strings.Join(key, ", "),
 		"versions_by": strings.ToLower(e.VersionsBy),
-		"storage":     when(e.Tracking.ChangesOnly, "changes"),
+		"storage":     cmp.Or(when(e.Tracking.ChangesOnly, "changes"), "full"),
 		"hash":        when(e.Kind != model.Store, strings.Join(given(h.Algorithm, h.Profile, when(h.Trim, "trim"), when(h.Upper, "upper")), " ")),
 		"naming":      strings.ToLower(strings.Join([]string{n.IsDeleted, n.ValidFrom, n.ValidTo, n.LoadTime, n.RowHash, n.Appearance, n.SourceSystem}, " ")),
 	}

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,7 +42,7 @@ func (p *load) guardTallies() []tally {
 func (p *load) judge(sides []changeSet) {
 	p.b.reading("judge")
 	for _, outcome := range [][2]string{{Inserted, cases(isNew)}, {Updated, cases(isChanged, isCorrected)}, {Restored, cases(isReturned)}} {
-		p.sample(outcome[0], sub(selectFrom(p.key.of("d"), p.delivered+" d", outcome[1])))
+		p.sample(outcome[0], sub(selectFrom([]string{"d.*"}, p.delivered+" d", outcome[1])))
 	}
 	if p.deleted != "" {
 		p.sample(Deleted, filtered(p.deleted, "s.ddrun_live = 1 OR s.ddrun_stored = 0"))
@@ -59,9 +60,24 @@ func (p *load) sample(measure, rows string) {
 	if p.run.DryRun {
 		p.b.add(plans.Step{
 			Action: plans.Sample, Name: measure, When: []plans.Condition{plans.Any(measure)},
-			SQL: p.Dialect.Top(selectFrom(p.text(p.key, "k"), rows+" k"), sampleSize),
+			SQL: p.Dialect.Top(p.showKeys(p.key, rows), sampleSize),
 		})
 	}
+}
+
+// showKeys selects the identities of some rows as text for a user. A hash key says nothing to one, so
+// it gives way to the natural key wherever the rows or the parent have that.
+func (p *load) showKeys(identity columns, rows string) string {
+	shown, relation := p.text(identity, "k"), rows+" k"
+	if p.e.Kind == model.Hub || p.e.Kind == model.Link {
+		shown = p.text(p.attrs, "k")
+	} else if natural, stored := p.naturalKey(); p.e.Parent != nil && stored {
+		relation += leftJoin(p.Dialect.Qualify(p.Object(p.e.Parent, "")), "n", p.match(p.key, "n", "k"))
+		text := func(c column, alias string) string { return p.Dialect.Text(c.Type, c.of(alias)) }
+		shown = slices.Concat([]string{"COALESCE(" + text(natural[0], "n") + ", " + text(p.key[0], "k") + ") AS ddrun_key"},
+			p.text(natural[1:], "n"), shown[1:])
+	}
+	return distinct(selectFrom(shown, relation))
 }
 
 // checkRepeat lets a scheduler's retry through, and nothing else with the last load's time.
@@ -80,7 +96,7 @@ func (p *load) checkRepeat(sides []changeSet) {
 }
 
 func (p *load) doomedKeys(where string) string {
-	return selectFrom(p.text(p.key, "d"), p.deleted+" d", "d.ddrun_live = 1", where)
+	return p.showKeys(p.key, filtered(p.deleted, "s.ddrun_live = 1", where))
 }
 
 func (p *load) emptyRule() {
@@ -118,7 +134,7 @@ func (p *load) shareRule() {
 		if p.e.Detection.Method == model.PartialSet {
 			live = "live_guarded"
 		}
-		p.b.check(name, message(doomed[0], live, strconv.Itoa(sharePercent)+"%")+", or set `guard.max_deleted`", p.doomedKeys("d.ddrun_exempt = 0"),
+		p.b.check(name, message(doomed[0], live, strconv.Itoa(sharePercent)+"%")+", or set `guard.max_deleted`", p.doomedKeys("s.ddrun_exempt = 0"),
 			plans.Condition{Sum: doomed, Above: shareFloor}, plans.Condition{Sum: doomed, Above: sharePercent, PercentOf: []string{live}})
 	}
 }

@@ -13,20 +13,27 @@ import (
 // Erased is the measure of the history rows that an erase removes.
 const Erased = "erased"
 
+// naturalKey is a vault entity's natural key as its hub or link stores it, or else as text.
+func (l *layout) naturalKey() (natural columns, stored bool) {
+	owner := keyOwner(l.e)
+	t := table{stored: l.f.Catalog.Find(l.Dialect, l.Object(owner, ""))}
+	stored = t.stored != nil
+	for _, name := range naturalNames(owner) {
+		c, ok := t.storedColumn(name)
+		if !ok {
+			c, stored = plans.Column{Name: name, Type: anyText}, false
+		}
+		c.Type.Fixed = false
+		natural = append(natural, l.column(c.Name, c.Type))
+	}
+	return natural, stored
+}
+
 // isKey finds the rows of a key that a user typed. A vault key is its natural values.
 func (l *layout) isKey(values []string) (string, error) {
 	natural, owner := l.key, keyOwner(l.e)
 	if l.e.Kind != model.Store {
-		natural = nil
-		t := table{stored: l.f.Catalog.Find(l.Dialect, l.Object(owner, ""))}
-		for _, name := range naturalNames(owner) {
-			stored, ok := t.storedColumn(name)
-			if !ok {
-				stored.Type = anyText
-			}
-			stored.Type.Fixed = false
-			natural = append(natural, l.column(name, stored.Type))
-		}
+		natural, _ = l.naturalKey()
 	}
 	if len(values) != len(natural) {
 		return "", Invalid(fmt.Sprintf("--key needs %d value(s), for %s", len(natural), strings.Join(natural.plainNames(), ", ")))

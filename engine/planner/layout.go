@@ -175,8 +175,9 @@ func (l *layout) fitColumn(c column) (column, error) {
 	}
 	common, ok := l.common(stored.Type, c.Type)
 	if widens := !holds(stored.Type, common); !ok || widens && l.Dialect.Widen(l.Dialect, "", "", stored.Type, common) == "" {
-		return c, Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it in a query source, "+
-			"or deliver it under a new name and set `columns: {%[1]s: ignore}`", c.Name, stored.Type, c.Type))
+		return c, Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it in a query source", c.Name, stored.Type, c.Type) +
+			when(c.history != "" && (l.e.Kind == model.Store || l.e.Kind == model.Satellite),
+				", or deliver it under a new name and set `columns: {"+c.Name+": ignore}`"))
 	} else if widens {
 		l.notes = append(l.notes, fmt.Sprintf("column %s widens from %s to %s", c.Name, stored.Type, common))
 	}
@@ -254,6 +255,24 @@ func (l *layout) listed() columns {
 	return cs
 }
 
+// earlyColumns are wide enough for listed keys that the entity's own types could not hold yet.
+func (l *layout) earlyColumns() columns {
+	cs := slices.Clone(l.listed())
+	var carried []plans.Column
+	if l.f.List != nil {
+		carried, _ = Pick(l.f.List.Columns, l.e.Detection.List.Key) // staging reports a missing one
+	}
+	for i, c := range cs {
+		if stored, ok := l.table(model.EarlyTable).storedColumn(c.Name); ok {
+			cs[i].Type, _ = l.common(c.Type, stored.Type)
+		}
+		if len(carried) == len(cs) && (l.e.Kind == model.Store || len(l.e.Detection.SourceKey) > 0) {
+			cs[i].Type, _ = l.common(cs[i].Type, carried[i].Type)
+		}
+	}
+	return cs
+}
+
 // named finds the stored columns that a setting names.
 func (l *layout) named(names []string, setting string) (cs columns, err error) {
 	all := slices.Concat(l.key, l.attrs.treated(model.SCD0, model.SCD1, model.SCD2))
@@ -288,7 +307,7 @@ func (l *layout) addSides(loading bool) error {
 	}
 	add(model.DetectionTable, detects, l.key, l.key)
 	add(model.HeldTable, records && detection.Method == model.FullSet && detection.List != nil, wide.plus(l.loaded), l.key)
-	add(model.EarlyTable, detection.RememberEarly, l.listed().plus(l.loaded), l.listed())
+	add(model.EarlyTable, detection.RememberEarly, l.earlyColumns().plus(l.loaded), l.listed())
 	add(model.GoneTable, detects && !records, l.key.plus(l.loaded), l.key)
 	add(model.DeliveredTable, l.e.VersionsBy != "", wide.plus(l.validFrom, l.loaded), l.key.plus(l.validFrom))
 	add(model.LoadTimesTable, l.e.Tracking.ChangesOnly, columns{l.loaded}, columns{l.loaded})

@@ -50,8 +50,8 @@ func (p *load) collapse(rows string, identity, carried columns) (unique string) 
 		fix = "different natural keys have one hash under this `hash` profile"
 	}
 	p.b.check("check that repeated keys agree", "the source has conflicting rows for one key; "+fix,
-		distinct(selectFrom(p.text(identity, "u"), p.source+" s"+innerJoin(unique, "u", p.match(identity, "u", "s")),
-			p.differ(p.active().plus(p.listedMark()), "s", "u"))))
+		p.showKeys(identity, sub(selectFrom([]string{"u.*"}, p.source+" s"+innerJoin(unique, "u", p.match(identity, "u", "s")),
+			p.differ(p.active().plus(p.listedMark()), "s", "u")))))
 	return unique
 }
 
@@ -75,8 +75,8 @@ func (p *load) sourceTally() tally {
 
 func (p *load) checkKeys() {
 	if !p.e.NullableKey {
-		p.b.check("check for NULL keys", fmt.Sprintf("%s source row(s) have a NULL in the key (%s); fix the source%s", plans.Param("null_keys"),
-			strings.Join(p.e.Sources[0].Key, ", "), when(p.e.Kind == model.Store, ", or set `nullable_key: true`")), "", plans.Any("null_keys"))
+		p.b.check("check for NULL keys", fmt.Sprintf("%s source row(s) have a NULL%s in the key (%s); fix the source%s", plans.Param("null_keys"),
+			when(p.profile(p.e.Hash).blankIsNull, " or blank"), strings.Join(p.e.Sources[0].Key, ", "), when(p.e.Kind == model.Store, ", or set `nullable_key: true`")), "", plans.Any("null_keys"))
 	}
 	if p.e.VersionsBy != "" {
 		p.b.check("check the version times", fmt.Sprintf("%s source row(s) have no usable time in %s: it is NULL, or not before the open end",

@@ -78,6 +78,9 @@ func (l *layout) checkModel() error {
 	if frozen := sliced.treated(model.SCD0); len(frozen) > 0 {
 		return Invalid(fmt.Sprintf("the slice column %s is scd0, so a row could never leave its slice", frozen[0].Name))
 	}
+	if tracking := l.e.Tracking; l.e.Kind == model.Tracking && !l.validTo.present() && (!tracking.ResultView || tracking.PersistValidity != nil && *tracking.PersistValidity) {
+		return Refusal("the table was created without stored validity, which cannot be added later; keep `result_view`, or load into a new `table:`")
+	}
 	if active := l.active(); l.recordsDeletes() && len(active) > 0 && len(active) == len(active.treated(model.SCD0)) {
 		return Invalid("every attribute is scd0, which leaves delete detection nothing to record; make one scd1 or scd2")
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/ddrun/ddrun/engine/model"
-	"github.com/ddrun/ddrun/plans"
 )
 
 func sourceMeasure(i int) string { return fmt.Sprintf("source%d_rows", i+1) }
@@ -20,12 +19,27 @@ func (p *load) sourceShape(e *model.Entity, i int) (shape, error) {
 	return p.vaultShape(e, p.e.Sources[i], natural)
 }
 
+// parentLayout gives the parent's natural key the types that hold every source's. Converting one
+// instead would store a key under the hash of another spelling, such as 7 under that of "007".
 func (p *load) parentLayout() (*layout, error) {
-	delivered, err := p.sourceShape(p.e.Parent, 0)
-	if err != nil {
-		return nil, err
+	var all shape
+	for i := range p.e.Sources {
+		delivered, err := p.sourceShape(p.e.Parent, i)
+		if err != nil {
+			return nil, err
+		}
+		if i == 0 {
+			all = delivered
+		}
+		for j, c := range delivered.attrs {
+			var ok bool
+			if all.attrs[j].Type, ok = p.common(all.attrs[j].Type, c.Type); !ok {
+				return nil, Invalid(fmt.Sprintf("source %d has %s as %s, and an earlier one as %s; declare its type, or cast it",
+					i+1, c.Name, c.Type, all.attrs[j].Type))
+			}
+		}
 	}
-	return p.claimed(p.f.Parent, delivered)
+	return p.claimed(p.f.Parent, all)
 }
 
 // stageTracking hashes every source's rows, and keeps for each key those of the first source that
@@ -42,7 +56,7 @@ func (p *load) stageTracking() error {
 		if p.parent != nil {
 			natural, _ := p.sourceShape(p.e.Parent, i)
 			for j, c := range p.parent.attrs {
-				picked = append(picked, p.retype(natural.attrs[j].Type, c.Type, natural.attrs[j].input)+" AS "+c.q)
+				picked = append(picked, p.convert(natural.attrs[j].Type, c.Type, natural.attrs[j].input)+" AS "+c.q)
 			}
 		}
 		parts = append(parts, selectFrom(picked, p.b.open(p.f.Sources[i], source.Derived)+" s"))
@@ -55,17 +69,6 @@ func (p *load) stageTracking() error {
 		p.source = p.b.scratch("first", "keep each key's first source", selectFrom([]string{"s.*"}, sub(ranked)+" s", "s.ddrun_rank = 1"), p.key.names()...)
 	}
 	return nil
-}
-
-// retype takes a value to a type that need not hold its own, by way of its text.
-func (s Site) retype(from, to plans.Type, x string) string {
-	switch {
-	case comparable(from, to):
-		return s.convert(from, to, x)
-	case to.Kind == plans.Text:
-		return s.Dialect.Text(from, x)
-	}
-	return s.Dialect.Parse(to, s.Dialect.Text(from, x))
 }
 
 func (p *load) trackingCounts() (counts []string) {

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,10 +32,23 @@ func (s Site) Undo(f *Facts, run Run, after time.Time) (plan plans.Plan, from ti
 	}
 	b := s.script("undo "+f.Entity.Name, s.tag(f.Entity))
 	write := l.revert(b, from, f.State.Last)
+	for _, child := range s.Enforcers(f.Entity) {
+		if name := s.Object(child, ""); f.Catalog.Find(s.Dialect, name) != nil {
+			b.check("check the foreign keys", "keys of those loads are in use under `foreign_key: enforced`; undo "+child.Name+" first",
+				selectFrom(s.text(l.key, "h"), l.main.q+" h", l.loaded.of("h")+" >= "+s.at(from), l.among(l.key, "h", s.Dialect.Qualify(name))))
+		}
+	}
 	b.confirm()
 	run.Time, run.RunID = from, ""
 	b.commit("undo", f, run, map[string]string{"status": "'undone'"}, write)
 	return b.done(), from, nil
+}
+
+// Enforcers lists the tracking satellites that hold the entity to a foreign key.
+func (s Site) Enforcers(e *model.Entity) []*model.Entity {
+	return slices.DeleteFunc(slices.Clone(s.Project.Entities), func(child *model.Entity) bool {
+		return child.Parent != e || child.Tracking.ForeignKey != "enforced"
+	})
 }
 
 // revert prepares to take back the loads between two times. The writes that it returns can be

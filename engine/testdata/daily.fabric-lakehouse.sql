@@ -99,12 +99,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u.`id` AS string) AS `id`
-FROM `store`.`…source` s
-JOIN `store`.`…unique` u ON u.`id` = s.`id`
-WHERE (CAST(s.`name` AS binary) IS DISTINCT FROM CAST(u.`name` AS binary)
-    OR CAST(s.`email` AS binary) IS DISTINCT FROM CAST(u.`email` AS binary)
-    OR s.`changed_at` IS DISTINCT FROM u.`changed_at`)
+SELECT DISTINCT CAST(k.`id` AS string) AS `id`
+FROM (
+  SELECT u.*
+  FROM `store`.`…source` s
+  JOIN `store`.`…unique` u ON u.`id` = s.`id`
+  WHERE (CAST(s.`name` AS binary) IS DISTINCT FROM CAST(u.`name` AS binary)
+      OR CAST(s.`email` AS binary) IS DISTINCT FROM CAST(u.`email` AS binary)
+      OR s.`changed_at` IS DISTINCT FROM u.`changed_at`)
+) k
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
@@ -134,9 +137,12 @@ FROM (
 --   only if live > 0
 --   a row refuses with: the source is empty, which would delete all :live live key(s); if the source is right, load once with --allow-deletes
 SELECT * FROM (
-SELECT CAST(d.`id` AS string) AS `id`
-FROM `store`.`…deleted` d
-WHERE d.ddrun_live = 1
+SELECT DISTINCT CAST(k.`id` AS string) AS `id`
+FROM (
+  SELECT s.*
+  FROM `store`.`…deleted` s
+  WHERE s.ddrun_live = 1
+) k
 ) q LIMIT 5;
 
 -- judge: check how many keys would go
@@ -144,9 +150,12 @@ WHERE d.ddrun_live = 1
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT * FROM (
-SELECT CAST(d.`id` AS string) AS `id`
-FROM `store`.`…deleted` d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT CAST(k.`id` AS string) AS `id`
+FROM (
+  SELECT s.*
+  FROM `store`.`…deleted` s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
 ) q LIMIT 5;
 
 -- judge: find the versions whose scd1 values change

@@ -129,12 +129,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT TO_CHAR(u."ID") AS "ID"
-FROM "…SOURCE" s
-JOIN "…UNIQUE" u ON u."ID" = s."ID"
-WHERE ((s."NAME" <> u."NAME" OR s."NAME" IS NULL AND u."NAME" IS NOT NULL OR s."NAME" IS NOT NULL AND u."NAME" IS NULL)
-    OR (s."EMAIL" <> u."EMAIL" OR s."EMAIL" IS NULL AND u."EMAIL" IS NOT NULL OR s."EMAIL" IS NOT NULL AND u."EMAIL" IS NULL)
-    OR (s."CHANGED_AT" <> u."CHANGED_AT" OR s."CHANGED_AT" IS NULL AND u."CHANGED_AT" IS NOT NULL OR s."CHANGED_AT" IS NOT NULL AND u."CHANGED_AT" IS NULL))
+SELECT DISTINCT TO_CHAR(k."ID") AS "ID"
+FROM (
+  SELECT u.*
+  FROM "…SOURCE" s
+  JOIN "…UNIQUE" u ON u."ID" = s."ID"
+  WHERE ((s."NAME" <> u."NAME" OR s."NAME" IS NULL AND u."NAME" IS NOT NULL OR s."NAME" IS NOT NULL AND u."NAME" IS NULL)
+      OR (s."EMAIL" <> u."EMAIL" OR s."EMAIL" IS NULL AND u."EMAIL" IS NOT NULL OR s."EMAIL" IS NOT NULL AND u."EMAIL" IS NULL)
+      OR (s."CHANGED_AT" <> u."CHANGED_AT" OR s."CHANGED_AT" IS NULL AND u."CHANGED_AT" IS NOT NULL OR s."CHANGED_AT" IS NOT NULL AND u."CHANGED_AT" IS NULL))
+) k
 ) q FETCH FIRST 5 ROWS ONLY;
 
 -- diff: keep one row of each key
@@ -164,9 +167,12 @@ FROM (
 --   only if live > 0
 --   a row refuses with: the source is empty, which would delete all :live live key(s); if the source is right, load once with --allow-deletes
 SELECT * FROM (
-SELECT TO_CHAR(d."ID") AS "ID"
-FROM "…DELETED" d
-WHERE d.ddrun_live = 1
+SELECT DISTINCT TO_CHAR(k."ID") AS "ID"
+FROM (
+  SELECT s.*
+  FROM "…DELETED" s
+  WHERE s.ddrun_live = 1
+) k
 ) q FETCH FIRST 5 ROWS ONLY;
 
 -- judge: check how many keys would go
@@ -174,9 +180,12 @@ WHERE d.ddrun_live = 1
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT * FROM (
-SELECT TO_CHAR(d."ID") AS "ID"
-FROM "…DELETED" d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT TO_CHAR(k."ID") AS "ID"
+FROM (
+  SELECT s.*
+  FROM "…DELETED" s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
 ) q FETCH FIRST 5 ROWS ONLY;
 
 -- judge: drop what a killed run left

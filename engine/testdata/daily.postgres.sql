@@ -157,12 +157,15 @@ ANALYZE ddrun_unique ("id");
 --   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."id" AS text) AS "id"
-FROM "stage"."customer" s
-JOIN ddrun_unique u ON u."id" = s."id"
-WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
-    OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
-    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT u.*
+  FROM "stage"."customer" s
+  JOIN ddrun_unique u ON u."id" = s."id"
+  WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) k
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
@@ -191,9 +194,12 @@ FROM (
 --   only if live > 0
 --   a row refuses with: the source is empty, which would delete all :live live key(s); if the source is right, load once with --allow-deletes
 SELECT * FROM (
-SELECT CAST(d."id" AS text) AS "id"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1
+) k
 ) q LIMIT 5;
 
 -- judge: check how many keys would go
@@ -201,9 +207,12 @@ WHERE d.ddrun_live = 1
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT * FROM (
-SELECT CAST(d."id" AS text) AS "id"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
 ) q LIMIT 5;
 
 -- judge: find the versions whose scd1 values change

@@ -99,12 +99,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT TO_VARCHAR(u."ID") AS "ID"
-FROM ddrun_source s
-JOIN ddrun_unique u ON u."ID" = s."ID"
-WHERE (COLLATE(s."NAME", '') IS DISTINCT FROM COLLATE(u."NAME", '')
-    OR COLLATE(s."EMAIL", '') IS DISTINCT FROM COLLATE(u."EMAIL", '')
-    OR s."CHANGED_AT" IS DISTINCT FROM u."CHANGED_AT")
+SELECT DISTINCT TO_VARCHAR(k."ID") AS "ID"
+FROM (
+  SELECT u.*
+  FROM ddrun_source s
+  JOIN ddrun_unique u ON u."ID" = s."ID"
+  WHERE (COLLATE(s."NAME", '') IS DISTINCT FROM COLLATE(u."NAME", '')
+      OR COLLATE(s."EMAIL", '') IS DISTINCT FROM COLLATE(u."EMAIL", '')
+      OR s."CHANGED_AT" IS DISTINCT FROM u."CHANGED_AT")
+) k
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
@@ -134,9 +137,12 @@ FROM (
 --   only if live > 0
 --   a row refuses with: the source is empty, which would delete all :live live key(s); if the source is right, load once with --allow-deletes
 SELECT * FROM (
-SELECT TO_VARCHAR(d."ID") AS "ID"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1
+SELECT DISTINCT TO_VARCHAR(k."ID") AS "ID"
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1
+) k
 ) q LIMIT 5;
 
 -- judge: check how many keys would go
@@ -144,9 +150,12 @@ WHERE d.ddrun_live = 1
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT * FROM (
-SELECT TO_VARCHAR(d."ID") AS "ID"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT TO_VARCHAR(k."ID") AS "ID"
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
 ) q LIMIT 5;
 
 -- judge: find the versions whose scd1 values change

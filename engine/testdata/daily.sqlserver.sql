@@ -104,12 +104,15 @@ WHERE d.ddrun_n = 1
 --   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT TOP (5) * FROM (
-SELECT DISTINCT CAST(u.[id] AS varchar(40)) AS [id]
-FROM #ddrun_source s
-JOIN #ddrun_unique u ON u.[id] = s.[id]
-WHERE ((CAST(s.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[name] IS NULL AND u.[name] IS NOT NULL OR s.[name] IS NOT NULL AND u.[name] IS NULL)
-    OR (CAST(s.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[email] IS NULL AND u.[email] IS NOT NULL OR s.[email] IS NOT NULL AND u.[email] IS NULL)
-    OR (s.[changed_at] <> u.[changed_at] OR s.[changed_at] IS NULL AND u.[changed_at] IS NOT NULL OR s.[changed_at] IS NOT NULL AND u.[changed_at] IS NULL))
+SELECT DISTINCT CAST(k.[id] AS varchar(40)) AS [id]
+FROM (
+  SELECT u.*
+  FROM #ddrun_source s
+  JOIN #ddrun_unique u ON u.[id] = s.[id]
+  WHERE ((CAST(s.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[name] IS NULL AND u.[name] IS NOT NULL OR s.[name] IS NOT NULL AND u.[name] IS NULL)
+      OR (CAST(s.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[email] IS NULL AND u.[email] IS NOT NULL OR s.[email] IS NOT NULL AND u.[email] IS NULL)
+      OR (s.[changed_at] <> u.[changed_at] OR s.[changed_at] IS NULL AND u.[changed_at] IS NOT NULL OR s.[changed_at] IS NOT NULL AND u.[changed_at] IS NULL))
+) k
 ) q;
 
 -- diff: keep one row of each key
@@ -139,9 +142,12 @@ FROM (
 --   only if live > 0
 --   a row refuses with: the source is empty, which would delete all :live live key(s); if the source is right, load once with --allow-deletes
 SELECT TOP (5) * FROM (
-SELECT CAST(d.[id] AS varchar(40)) AS [id]
-FROM #ddrun_deleted d
-WHERE d.ddrun_live = 1
+SELECT DISTINCT CAST(k.[id] AS varchar(40)) AS [id]
+FROM (
+  SELECT s.*
+  FROM #ddrun_deleted s
+  WHERE s.ddrun_live = 1
+) k
 ) q;
 
 -- judge: check how many keys would go
@@ -149,9 +155,12 @@ WHERE d.ddrun_live = 1
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT TOP (5) * FROM (
-SELECT CAST(d.[id] AS varchar(40)) AS [id]
-FROM #ddrun_deleted d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT CAST(k.[id] AS varchar(40)) AS [id]
+FROM (
+  SELECT s.*
+  FROM #ddrun_deleted s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
 ) q;
 
 -- judge: find the versions whose scd1 values change

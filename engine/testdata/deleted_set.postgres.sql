@@ -135,12 +135,15 @@ ANALYZE ddrun_unique ("id");
 --   only if key_rows > keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."id" AS text) AS "id"
-FROM "stage"."customer" s
-JOIN ddrun_unique u ON u."id" = s."id"
-WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
-    OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
-    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT u.*
+  FROM "stage"."customer" s
+  JOIN ddrun_unique u ON u."id" = s."id"
+  WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) k
 ) q LIMIT 5;
 
 -- diff: keep one row of each key

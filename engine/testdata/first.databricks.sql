@@ -104,12 +104,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u.`id` AS string) AS `id`
-FROM `store`.`…source` s
-JOIN `store`.`…unique` u ON u.`id` = s.`id`
-WHERE (CAST(s.`name` AS binary) IS DISTINCT FROM CAST(u.`name` AS binary)
-    OR CAST(s.`email` AS binary) IS DISTINCT FROM CAST(u.`email` AS binary)
-    OR s.`changed_at` IS DISTINCT FROM u.`changed_at`)
+SELECT DISTINCT CAST(k.`id` AS string) AS `id`
+FROM (
+  SELECT u.*
+  FROM `store`.`…source` s
+  JOIN `store`.`…unique` u ON u.`id` = s.`id`
+  WHERE (CAST(s.`name` AS binary) IS DISTINCT FROM CAST(u.`name` AS binary)
+      OR CAST(s.`email` AS binary) IS DISTINCT FROM CAST(u.`email` AS binary)
+      OR s.`changed_at` IS DISTINCT FROM u.`changed_at`)
+) k
 ) q LIMIT 5;
 
 -- judge: confirm that the lease still holds
@@ -117,7 +120,7 @@ WHERE (CAST(s.`name` AS binary) IS DISTINCT FROM CAST(u.`name` AS binary)
 -- evolve: claim the entity's objects
 INSERT INTO `store`.`ddrun_entities` (`table_name`, `revision`, `table_id`, `format_version`, `definition`, `created_at`)
 SELECT 'store.customer', 1, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"]}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"]}',
   CAST(current_timestamp() AS timestamp_ntz);
 
 -- evolve: create customer_journal
@@ -177,7 +180,7 @@ WHERE c.`bg_validtotimestamp` = CAST('9999-12-31 00:00:00.000000' AS timestamp_n
 -- evolve: register the entity
 INSERT INTO `store`.`ddrun_entities` (`table_name`, `revision`, `table_id`, `format_version`, `definition`, `created_at`)
 SELECT 'store.customer', 2, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   CAST(current_timestamp() AS timestamp_ntz);
 
 -- write: announce the write

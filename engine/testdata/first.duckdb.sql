@@ -75,12 +75,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."id" AS VARCHAR) AS "id"
-FROM "stage"."customer" s
-JOIN ddrun_unique u ON u."id" = s."id"
-WHERE (encode(s."name") IS DISTINCT FROM encode(u."name")
-    OR encode(s."email") IS DISTINCT FROM encode(u."email")
-    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+SELECT DISTINCT CAST(k."id" AS VARCHAR) AS "id"
+FROM (
+  SELECT u.*
+  FROM "stage"."customer" s
+  JOIN ddrun_unique u ON u."id" = s."id"
+  WHERE (encode(s."name") IS DISTINCT FROM encode(u."name")
+      OR encode(s."email") IS DISTINCT FROM encode(u."email")
+      OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) k
 ) q LIMIT 5;
 
 -- evolve: create customer_journal
@@ -160,7 +163,7 @@ FROM ddrun_unique s;
 -- write: register the entity
 INSERT INTO "store"."ddrun_entities" ("table_name", "revision", "table_id", "format_version", "definition", "created_at")
 SELECT 'store.customer', 2, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   make_timestamp(epoch_us(now()));
 
 -- audit: record the load

@@ -89,12 +89,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT TOP (5) * FROM (
-SELECT DISTINCT CAST(u.[id] AS varchar(40)) AS [id]
-FROM [store].[…source] s
-JOIN [store].[…unique] u ON u.[id] = s.[id]
-WHERE ((CAST(s.[name] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[name] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[name] IS NULL AND u.[name] IS NOT NULL OR s.[name] IS NOT NULL AND u.[name] IS NULL)
-    OR (CAST(s.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[email] IS NULL AND u.[email] IS NOT NULL OR s.[email] IS NOT NULL AND u.[email] IS NULL)
-    OR (s.[changed_at] <> u.[changed_at] OR s.[changed_at] IS NULL AND u.[changed_at] IS NOT NULL OR s.[changed_at] IS NOT NULL AND u.[changed_at] IS NULL))
+SELECT DISTINCT CAST(k.[id] AS varchar(40)) AS [id]
+FROM (
+  SELECT u.*
+  FROM [store].[…source] s
+  JOIN [store].[…unique] u ON u.[id] = s.[id]
+  WHERE ((CAST(s.[name] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[name] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[name] IS NULL AND u.[name] IS NOT NULL OR s.[name] IS NOT NULL AND u.[name] IS NULL)
+      OR (CAST(s.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[email] IS NULL AND u.[email] IS NOT NULL OR s.[email] IS NOT NULL AND u.[email] IS NULL)
+      OR (s.[changed_at] <> u.[changed_at] OR s.[changed_at] IS NULL AND u.[changed_at] IS NOT NULL OR s.[changed_at] IS NOT NULL AND u.[changed_at] IS NULL))
+) k
 ) q;
 
 -- judge: confirm that the lease still holds
@@ -102,7 +105,7 @@ WHERE ((CAST(s.[name] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.
 -- evolve: claim the entity's objects
 INSERT INTO [store].[ddrun_entities] ([table_name], [revision], [table_id], [format_version], [definition], [created_at])
 SELECT 'store.customer', 1, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"]}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"]}',
   CAST(SYSUTCDATETIME() AS datetime2(6));
 
 -- evolve: create customer_journal
@@ -162,7 +165,7 @@ WHERE c.[bg_validtotimestamp] = CAST('9999-12-31 00:00:00.000000' AS datetime2(6
 -- evolve: register the entity
 INSERT INTO [store].[ddrun_entities] ([table_name], [revision], [table_id], [format_version], [definition], [created_at])
 SELECT 'store.customer', 2, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   CAST(SYSUTCDATETIME() AS datetime2(6));
 
 BEGIN TRANSACTION;

@@ -103,18 +103,21 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT TO_CHAR(u."ID") AS "ID"
-FROM "…SOURCE" s
-JOIN "…UNIQUE" u ON u."ID" = s."ID"
-WHERE ((s."NAME" <> u."NAME" OR s."NAME" IS NULL AND u."NAME" IS NOT NULL OR s."NAME" IS NOT NULL AND u."NAME" IS NULL)
-    OR (s."EMAIL" <> u."EMAIL" OR s."EMAIL" IS NULL AND u."EMAIL" IS NOT NULL OR s."EMAIL" IS NOT NULL AND u."EMAIL" IS NULL)
-    OR (s."CHANGED_AT" <> u."CHANGED_AT" OR s."CHANGED_AT" IS NULL AND u."CHANGED_AT" IS NOT NULL OR s."CHANGED_AT" IS NOT NULL AND u."CHANGED_AT" IS NULL))
+SELECT DISTINCT TO_CHAR(k."ID") AS "ID"
+FROM (
+  SELECT u.*
+  FROM "…SOURCE" s
+  JOIN "…UNIQUE" u ON u."ID" = s."ID"
+  WHERE ((s."NAME" <> u."NAME" OR s."NAME" IS NULL AND u."NAME" IS NOT NULL OR s."NAME" IS NOT NULL AND u."NAME" IS NULL)
+      OR (s."EMAIL" <> u."EMAIL" OR s."EMAIL" IS NULL AND u."EMAIL" IS NOT NULL OR s."EMAIL" IS NOT NULL AND u."EMAIL" IS NULL)
+      OR (s."CHANGED_AT" <> u."CHANGED_AT" OR s."CHANGED_AT" IS NULL AND u."CHANGED_AT" IS NOT NULL OR s."CHANGED_AT" IS NOT NULL AND u."CHANGED_AT" IS NULL))
+) k
 ) q FETCH FIRST 5 ROWS ONLY;
 
 -- evolve: claim the entity's objects
 INSERT INTO "STORE"."DDRUN_ENTITIES" ("TABLE_NAME", "REVISION", "TABLE_ID", "FORMAT_VERSION", "DEFINITION", "CREATED_AT")
 SELECT 'STORE.CUSTOMER', 1, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"]}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"]}',
   CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS TIMESTAMP(6)) FROM DUAL;
 
 -- evolve: create CUSTOMER_JOURNAL
@@ -181,7 +184,7 @@ END;
 -- evolve: register the entity
 INSERT INTO "STORE"."DDRUN_ENTITIES" ("TABLE_NAME", "REVISION", "TABLE_ID", "FORMAT_VERSION", "DEFINITION", "CREATED_AT")
 SELECT 'STORE.CUSTOMER', 2, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS TIMESTAMP(6)) FROM DUAL;
 
 BEGIN TRANSACTION;

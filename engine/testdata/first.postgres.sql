@@ -91,12 +91,15 @@ ANALYZE ddrun_unique ("id");
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."id" AS text) AS "id"
-FROM "stage"."customer" s
-JOIN ddrun_unique u ON u."id" = s."id"
-WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
-    OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
-    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT u.*
+  FROM "stage"."customer" s
+  JOIN ddrun_unique u ON u."id" = s."id"
+  WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) k
 ) q LIMIT 5;
 
 -- evolve: create customer_journal
@@ -182,7 +185,7 @@ CREATE INDEX IF NOT EXISTS "…open" ON "store"."customer" ("bg_validtotimestamp
 -- write: register the entity
 INSERT INTO "store"."ddrun_entities" ("table_name", "revision", "table_id", "format_version", "definition", "created_at")
 SELECT 'store.customer', 2, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   (clock_timestamp() AT TIME ZONE 'UTC');
 
 -- write: gather statistics

@@ -82,12 +82,15 @@ WHERE d.ddrun_n = 1;
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT TO_VARCHAR(u."ID") AS "ID"
-FROM ddrun_source s
-JOIN ddrun_unique u ON u."ID" = s."ID"
-WHERE (COLLATE(s."NAME", '') IS DISTINCT FROM COLLATE(u."NAME", '')
-    OR COLLATE(s."EMAIL", '') IS DISTINCT FROM COLLATE(u."EMAIL", '')
-    OR s."CHANGED_AT" IS DISTINCT FROM u."CHANGED_AT")
+SELECT DISTINCT TO_VARCHAR(k."ID") AS "ID"
+FROM (
+  SELECT u.*
+  FROM ddrun_source s
+  JOIN ddrun_unique u ON u."ID" = s."ID"
+  WHERE (COLLATE(s."NAME", '') IS DISTINCT FROM COLLATE(u."NAME", '')
+      OR COLLATE(s."EMAIL", '') IS DISTINCT FROM COLLATE(u."EMAIL", '')
+      OR s."CHANGED_AT" IS DISTINCT FROM u."CHANGED_AT")
+) k
 ) q LIMIT 5;
 
 -- judge: confirm that the lease still holds
@@ -95,7 +98,7 @@ WHERE (COLLATE(s."NAME", '') IS DISTINCT FROM COLLATE(u."NAME", '')
 -- evolve: claim the entity's objects
 INSERT INTO "STORE"."DDRUN_ENTITIES" ("TABLE_NAME", "REVISION", "TABLE_ID", "FORMAT_VERSION", "DEFINITION", "CREATED_AT")
 SELECT 'STORE.CUSTOMER', 1, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"]}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"]}',
   CAST(SYSDATE() AS TIMESTAMP_NTZ(6));
 
 -- evolve: create CUSTOMER_JOURNAL
@@ -155,7 +158,7 @@ WHERE c."BG_VALIDTOTIMESTAMP" = CAST(TO_TIMESTAMP_NTZ('9999-12-31 00:00:00.00000
 -- evolve: register the entity
 INSERT INTO "STORE"."DDRUN_ENTITIES" ("TABLE_NAME", "REVISION", "TABLE_ID", "FORMAT_VERSION", "DEFINITION", "CREATED_AT")
 SELECT 'STORE.CUSTOMER', 2, …, 1,
-  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  '{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["ID"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   CAST(SYSDATE() AS TIMESTAMP_NTZ(6));
 
 BEGIN TRANSACTION;

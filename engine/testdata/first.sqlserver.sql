@@ -84,12 +84,15 @@ WHERE d.ddrun_n = 1
 --   only if source_rows > inserted
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT TOP (5) * FROM (
-SELECT DISTINCT CAST(u.[id] AS varchar(40)) AS [id]
-FROM #ddrun_source s
-JOIN #ddrun_unique u ON u.[id] = s.[id]
-WHERE ((CAST(s.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[name] IS NULL AND u.[name] IS NOT NULL OR s.[name] IS NOT NULL AND u.[name] IS NULL)
-    OR (CAST(s.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[email] IS NULL AND u.[email] IS NOT NULL OR s.[email] IS NOT NULL AND u.[email] IS NULL)
-    OR (s.[changed_at] <> u.[changed_at] OR s.[changed_at] IS NULL AND u.[changed_at] IS NOT NULL OR s.[changed_at] IS NOT NULL AND u.[changed_at] IS NULL))
+SELECT DISTINCT CAST(k.[id] AS varchar(40)) AS [id]
+FROM (
+  SELECT u.*
+  FROM #ddrun_source s
+  JOIN #ddrun_unique u ON u.[id] = s.[id]
+  WHERE ((CAST(s.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[name] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[name] IS NULL AND u.[name] IS NOT NULL OR s.[name] IS NOT NULL AND u.[name] IS NULL)
+      OR (CAST(s.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(u.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR s.[email] IS NULL AND u.[email] IS NOT NULL OR s.[email] IS NOT NULL AND u.[email] IS NULL)
+      OR (s.[changed_at] <> u.[changed_at] OR s.[changed_at] IS NULL AND u.[changed_at] IS NOT NULL OR s.[changed_at] IS NOT NULL AND u.[changed_at] IS NULL))
+) k
 ) q;
 
 BEGIN TRANSACTION;
@@ -175,7 +178,7 @@ CREATE UNIQUE INDEX […key] ON [store].[customer] ([id], [bg_validtotimestamp])
 -- write: register the entity
 INSERT INTO [store].[ddrun_entities] ([table_name], [revision], [table_id], [format_version], [definition], [created_at])
 SELECT N'store.customer', 2, N…, 1,
-  N'{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
+  N'{"fixed":{"hash":"","key":"id","kind":"store","naming":"bg_isdeleted bg_validfromtimestamp bg_validtotimestamp bg_loadtimestamp bg_rowhash bg_appearance bg_sourcesystem","storage":"full","versions_by":""},"key":["id"],"objects":["_current","_deletedetection","_journal","_latest"],…}',
   CAST(SYSUTCDATETIME() AS datetime2(6));
 
 -- audit: record the load

@@ -93,10 +93,13 @@ ANALYZE ddrun_unique ("hub_hk");
 --   only if key_rows > keys
 --   a row refuses with: the source has conflicting rows for one key; different natural keys have one hash under this `hash` profile
 SELECT * FROM (
-SELECT DISTINCT CAST(u."hub_hk" AS text) AS "hub_hk"
-FROM ddrun_source s
-JOIN ddrun_unique u ON u."hub_hk" = s."hub_hk"
-WHERE s."id" IS DISTINCT FROM u."id"
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT u.*
+  FROM ddrun_source s
+  JOIN ddrun_unique u ON u."hub_hk" = s."hub_hk"
+  WHERE s."id" IS DISTINCT FROM u."id"
+) k
 ) q LIMIT 5;
 
 -- diff: keep one row of each key

@@ -178,18 +178,21 @@ ANALYZE ddrun_unique ("id");
 --   only if key_rows > keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."id" AS text) AS "id"
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
 FROM (
-  SELECT s."id", s."name", s."email", s."changed_at"
-  FROM "stage"."customer" s
-  UNION ALL
-  SELECT r."id", r."name", r."email", r."changed_at"
-  FROM ddrun_restorable r
-) s
-JOIN ddrun_unique u ON u."id" = s."id"
-WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
-    OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
-    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+  SELECT u.*
+  FROM (
+    SELECT s."id", s."name", s."email", s."changed_at"
+    FROM "stage"."customer" s
+    UNION ALL
+    SELECT r."id", r."name", r."email", r."changed_at"
+    FROM ddrun_restorable r
+  ) s
+  JOIN ddrun_unique u ON u."id" = s."id"
+  WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) k
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
@@ -223,9 +226,12 @@ FROM (
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT * FROM (
-SELECT CAST(d."id" AS text) AS "id"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT CAST(k."id" AS text) AS "id"
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
 ) q LIMIT 5;
 
 -- write: journal the changes to the deleted set

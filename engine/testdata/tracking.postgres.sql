@@ -144,10 +144,14 @@ ANALYZE ddrun_unique ("hub_hk");
 --   only if source_rows + doomed > live + keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."hub_hk" AS text) AS "hub_hk"
-FROM ddrun_source s
-JOIN ddrun_unique u ON u."hub_hk" = s."hub_hk"
-WHERE CAST(s."bg_sourcesystem" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."bg_sourcesystem" AS text)
+SELECT DISTINCT COALESCE(CAST(n."id" AS text), CAST(k."hub_hk" AS text)) AS ddrun_key
+FROM (
+  SELECT u.*
+  FROM ddrun_source s
+  JOIN ddrun_unique u ON u."hub_hk" = s."hub_hk"
+  WHERE CAST(s."bg_sourcesystem" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."bg_sourcesystem" AS text)
+) k
+LEFT JOIN "store"."hub" n ON n."hub_hk" = k."hub_hk"
 ) q LIMIT 5;
 
 -- diff: keep one row of each key
@@ -177,9 +181,13 @@ FROM (
 --   only if live > 0
 --   a row refuses with: the source is empty, which would delete all :live live key(s); if the source is right, load once with --allow-deletes
 SELECT * FROM (
-SELECT CAST(d."hub_hk" AS text) AS "hub_hk"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1
+SELECT DISTINCT COALESCE(CAST(n."id" AS text), CAST(k."hub_hk" AS text)) AS ddrun_key
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1
+) k
+LEFT JOIN "store"."hub" n ON n."hub_hk" = k."hub_hk"
 ) q LIMIT 5;
 
 -- judge: check how many keys would go
@@ -187,9 +195,13 @@ WHERE d.ddrun_live = 1
 --   only if doomed_guarded > 25% of live
 --   a row refuses with: the load would delete :doomed_guarded of :live live keys, more than 25%; if the source is right, load once with --allow-deletes, or set `guard.max_deleted`
 SELECT * FROM (
-SELECT CAST(d."hub_hk" AS text) AS "hub_hk"
-FROM ddrun_deleted d
-WHERE d.ddrun_live = 1 AND d.ddrun_exempt = 0
+SELECT DISTINCT COALESCE(CAST(n."id" AS text), CAST(k."hub_hk" AS text)) AS ddrun_key
+FROM (
+  SELECT s.*
+  FROM ddrun_deleted s
+  WHERE s.ddrun_live = 1 AND s.ddrun_exempt = 0
+) k
+LEFT JOIN "store"."hub" n ON n."hub_hk" = k."hub_hk"
 ) q LIMIT 5;
 
 -- judge: find the keys that the parent lacks

@@ -95,13 +95,16 @@ ANALYZE ddrun_unique ("id", "bg_validfromtimestamp");
 --   only if key_rows > keys
 --   a row refuses with: the source has conflicting rows for one key; pick one with `deduplicate: {order_by: ...}`
 SELECT * FROM (
-SELECT DISTINCT CAST(u."id" AS text) AS "id",
-  CASE WHEN u."bg_validfromtimestamp" BETWEEN '0001-01-01' AND '294276-01-01' THEN to_char(u."bg_validfromtimestamp", 'YYYY-MM-DD HH24:MI:SS.US') ELSE CAST(u."bg_validfromtimestamp" AS text) END AS "bg_validfromtimestamp"
-FROM ddrun_source s
-JOIN ddrun_unique u ON u."id" = s."id" AND u."bg_validfromtimestamp" = s."bg_validfromtimestamp"
-WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
-    OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
-    OR s."changed_at" IS DISTINCT FROM u."changed_at")
+SELECT DISTINCT CAST(k."id" AS text) AS "id",
+  CASE WHEN k."bg_validfromtimestamp" BETWEEN '0001-01-01' AND '294276-01-01' THEN to_char(k."bg_validfromtimestamp", 'YYYY-MM-DD HH24:MI:SS.US') ELSE CAST(k."bg_validfromtimestamp" AS text) END AS "bg_validfromtimestamp"
+FROM (
+  SELECT u.*
+  FROM ddrun_source s
+  JOIN ddrun_unique u ON u."id" = s."id" AND u."bg_validfromtimestamp" = s."bg_validfromtimestamp"
+  WHERE (CAST(s."name" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."name" AS text)
+      OR CAST(s."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(u."email" AS text)
+      OR s."changed_at" IS DISTINCT FROM u."changed_at")
+) k
 ) q LIMIT 5;
 
 -- detect: keep one row of each key
