@@ -2,6 +2,8 @@ package dialect
 
 import (
 	"cmp"
+	"crypto/md5"
+	"crypto/sha256"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -47,8 +49,13 @@ func oracle() *Dialect {
 		}
 		return orOneNull(a+" <> "+b, a, b)
 	}
+	// STANDARD_HASH takes NULL for the empty text, where other platforms give NULL.
 	d.Hash = func(algorithm, x string) string {
-		return fmt.Sprintf("LOWER(RAWTOHEX(STANDARD_HASH(CONVERT(%s, 'AL32UTF8'), '%s')))", x, strings.ToUpper(algorithm))
+		empty := fmt.Sprintf("%x", sha256.Sum256(nil))
+		if algorithm == "md5" {
+			empty = fmt.Sprintf("%x", md5.Sum(nil))
+		}
+		return fmt.Sprintf("NULLIF(LOWER(RAWTOHEX(STANDARD_HASH(CONVERT(%s, 'AL32UTF8'), '%s'))), '%s')", x, strings.ToUpper(algorithm), empty)
 	}
 
 	d.Catalog, d.Describe, d.Allowed, d.User = oracleCatalog, oracleDescribe, oracleAllowed, "USER"

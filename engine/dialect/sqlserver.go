@@ -22,9 +22,12 @@ func sqlServer() *Dialect {
 SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON;
 SET NUMERIC_ROUNDABORT OFF; SET IMPLICIT_TRANSACTIONS OFF`}
 
-	// A rowversion can only be copied as bytes, and the three old LOB types allow almost no operation.
+	// A rowversion can only be copied as bytes, the three old LOB types allow almost no operation,
+	// and tempdb cannot see an XML schema.
 	d.Storable = func(t plans.Type) string {
-		return map[string]string{"timestamp": "binary(8)", "text": "varchar(max)", "ntext": "nvarchar(max)", "image": "varbinary(max)"}[t.Native]
+		return map[string]string{
+			"timestamp": "binary(8)", "text": "varchar(max)", "ntext": "nvarchar(max)", "image": "varbinary(max)", typedXML: "xml",
+		}[t.Native]
 	}
 
 	d.CreateIndex, d.BeforeAlter = sqlServerIndex, sqlServerFreeColumn

@@ -10,6 +10,9 @@ import (
 // A column's collation is reported only where it is not this one.
 const tsqlDefaultCollation = "CAST(DATABASEPROPERTYEX(DB_NAME(), 'Collation') AS varchar(128))"
 
+// typedXML names xml that is bound to a schema collection.
+const typedXML = "xml(typed)"
+
 // tsqlCatalog reads an alias type as its base type; 240 stands for all the CLR types.
 func tsqlCatalog(d *Dialect, ask Ask, names []Name) (Catalog, error) {
 	schemas, tables := d.Wanted(names)
@@ -21,7 +24,8 @@ func tsqlCatalog(d *Dialect, ask Ask, names []Name) (Catalog, error) {
     WHEN t.name IN ('varchar', 'char', 'varbinary', 'binary') THEN CONCAT('(', c.max_length, ')')
     WHEN t.name IN ('nvarchar', 'nchar') THEN CONCAT('(', c.max_length / 2, ')')
     WHEN t.name IN ('decimal', 'numeric') THEN CONCAT('(', c.[precision], ',', c.scale, ')')
-    WHEN t.name IN ('time', 'datetime2', 'datetimeoffset') THEN CONCAT('(', c.scale, ')') END),
+    WHEN t.name IN ('time', 'datetime2', 'datetimeoffset') THEN CONCAT('(', c.scale, ')')
+    WHEN c.xml_collection_id <> 0 THEN '(typed)' END),
   NULLIF(c.collation_name, %[3]s),
   c.column_id
 FROM sys.objects o
@@ -35,7 +39,7 @@ ORDER BY 7`, schemas, tables, tsqlDefaultCollation))
 
 // tsqlDescribe calls the procedure, since Fabric lacks the function of the same name.
 func tsqlDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
-	const name, systemType, collation, clrType = 2, 5, 9, 13
+	const name, systemType, collation, clrType, xmlSchema = 2, 5, 9, 13, 15
 	usual, err := ask("SELECT " + tsqlDefaultCollation)
 	if err != nil {
 		return nil, err
@@ -45,6 +49,9 @@ func tsqlDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
 	for i, row := range rows {
 		if row[collation] == usual[0][0] {
 			row[collation] = ""
+		}
+		if row[xmlSchema] != "" {
+			row[systemType] = typedXML
 		}
 		columns[i] = plans.Column{Name: row[name], Type: d.Type(cmp.Or(row[systemType], row[clrType]), row[collation])}
 	}

@@ -108,7 +108,7 @@ func tsqlType(t plans.Type, text tsqlText, digits int) string {
 		if t.Size == 0 || t.Size > 38 {
 			return "decimal(38,12)"
 		}
-		return t.String()
+		return t.Portable().String()
 	case plans.Float:
 		return map[bool]string{true: "real", false: "float"}[t.Size == 4]
 	case plans.Text:
