@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"errors"
 	"slices"
 	"testing"
 
@@ -12,17 +11,7 @@ import (
 func TestConformance(t *testing.T) {
 	scenarios, err := conformance.Scenarios()
 	must(t, err)
-	each(t, variants, func(t *testing.T, w *engine.Warehouse) {
-		for _, s := range scenarios {
-			t.Run(s.Name, func(t *testing.T) {
-				err := s.Run(t.Context(), w, newSchema())
-				if errors.Is(err, conformance.ErrSkipped) {
-					t.Skip(err)
-				}
-				must(t, err)
-			})
-		}
-	})
+	each(t, variants, func(t *testing.T, w *engine.Warehouse) { runAll(t, w, scenarios) })
 }
 
 func scenario(t *testing.T, name string) conformance.Scenario {

@@ -30,8 +30,8 @@ func TestLoadRunsThePrintedPlan(t *testing.T) {
 			s.play(change)
 			plan, err := s.Engine.Plan(t.Context(), s.Engine.Project.Entities[0], engine.LoadOptions{Time: january(day + 1)}, nil)
 			must(t, err)
-			traced, trace := inject(w, -1, nil)
-			must(t, s.load(t.Context(), traced, "item", day+1).Err)
+			var ran []traced
+			must(t, s.load(t.Context(), trace(w, &ran), "item", day+1).Err)
 			printed := strings.SplitAfter(strings.TrimSpace(plan.String()), ";\n\n")
 			text := func(step string) string {
 				return masked(strings.TrimSuffix(strings.TrimSpace(commentLine.ReplaceAllString(step, "")), ";"))
@@ -44,7 +44,8 @@ func TestLoadRunsThePrintedPlan(t *testing.T) {
 					}
 				}
 			}
-			for _, statement := range *trace {
+			for _, step := range ran {
+				statement := step.sql
 				if i := slices.IndexFunc(printed, func(step string) bool { return text(step) == masked(statement) }); i >= 0 {
 					skip(printed[:i])
 					printed = printed[i+1:]

@@ -116,13 +116,27 @@ func drawHistory(t *rapid.T, method settings) conformance.Scenario {
 	}
 	var s conformance.Scenario
 	s.Tables = sourceTables(types)
-	s.Entities = fmt.Sprintf("item: {source: %s, key: [%s], nullable_key: %t, change_detection: %s, %s, %s}",
-		pick(t, "source", "stage.src", "{query: select * from stage.src}"), strings.ReplaceAll(names, " ", ", "),
-		state.nullable, pick(t, "change_detection", "compare", "hash"), state.columns(), state.detection())
+	key := "key: [" + strings.ReplaceAll(names, " ", ", ") + "]"
+	hub, identity := "", fmt.Sprintf("%s, nullable_key: %t", key, state.nullable)
+	if state.versioned() && !state.nullable && sometimes(t, "satellite") {
+		hub, identity, names = "hub: {kind: hub, source: stage.src, "+key+"}\n", "kind: satellite, parent: hub", "hub_hk"
+	}
+	configure := func() string {
+		return fmt.Sprintf("%sitem: {source: %s, %s, change_detection: %s, %s, %s}", hub, pick(t, "source", "stage.src", "{query: select * from stage.src}"),
+			identity, pick(t, "change_detection", "compare", "hash"), state.columns(), state.detection())
+	}
+	s.Entities = configure()
 	last, exists := map[string]values{}, false
 	for n := range rapid.IntRange(4, 8).Draw(t, "loads") {
 		d := drawDelivery(t, state.settings, keys, last)
 		var step conformance.Step
+		if sometimes(t, "reconfigure") {
+			other := drawSettings(t, method)
+			if other.nullable = state.nullable; other.versioned() == state.versioned() {
+				state.settings = other
+			}
+			step.Entities = configure()
+		}
 		step.Set, step.Load, step.At, step.AllowDeletes = d.tables(), "item", fmt.Sprint("d", n+1), d.allow
 		next, want := state.load(d, step.At)
 		step.Want = want
@@ -192,33 +206,28 @@ func drawVersions(t *rapid.T) conformance.Scenario {
 // drawTracking expects one result view of the three ways to store a tracking satellite.
 func drawTracking(t *rapid.T) conformance.Scenario {
 	var s conformance.Scenario
-	s.Tables = map[string]string{"src": "id integer"}
-	s.Entities = `hub: {kind: hub, source: stage.src, key: id}
-computed: {kind: tracking_satellite, parent: hub, persist_validity: false}
-persisted: {kind: tracking_satellite, parent: hub, persist_validity: true}
-flips: {kind: tracking_satellite, parent: hub, storage: changes}`
+	s.Tables = map[string]string{"crm": "id integer", "erp": "id integer"}
+	s.Entities = strings.ReplaceAll(`hub: {kind: hub, source: stage.crm, key: id}
+computed: {TRACKING, persist_validity: false}
+persisted: {TRACKING, persist_validity: true}
+flips: {TRACKING, storage: changes}`, "TRACKING",
+		"kind: tracking_satellite, parent: hub, sources: [{source: stage.crm, source_system: crm}, {source: stage.erp, source_system: erp}]")
 	s.Steps = []conformance.Step{{Command: conformance.Command{Load: "hub"}}}
-	var loads [][]int
+	keys, systems, want := []string{"1", "2", "3"}, map[string]string{}, "hub_hk appearance from to loaded system"
 	for n := range rapid.IntRange(3, 6).Draw(t, "loads") {
 		var step conformance.Step
-		loads = append(loads, rapid.SliceOfN(rapid.IntRange(1, 3), 0, 4).Draw(t, "keys"))
-		step.Set = map[string]string{"src": strings.ReplaceAll(strings.Trim(fmt.Sprint(loads[n]), "[]"), " ", "; ")}
-		step.Load, step.At, step.AllowDeletes = "computed persisted flips", fmt.Sprint("d", n+1), true
-		want := "hub_hk appearance from to loaded"
-		for key := 1; key <= 3; key++ {
-			known := false
-			for i, keys := range loads {
-				appearance, to := 0, fmt.Sprint("d", i+2)
-				if slices.Contains(keys, key) {
-					appearance, known = 1, true
-				}
-				if i == n {
-					to = "open"
-				}
-				if known {
-					want += fmt.Sprintf("; h(%d) %d d%d %s d%d", key, appearance, i+1, to, i+1)
-				}
+		step.Load, step.At, step.AllowDeletes, step.Set = "computed persisted flips", fmt.Sprint("d", n+1), true, map[string]string{}
+		appearance := map[string]int{}
+		for _, source := range []string{"erp", "crm"} {
+			rows := rapid.SliceOfN(rapid.SampledFrom(keys), 0, 3).Draw(t, source)
+			step.Set[source] = strings.Join(rows, "; ")
+			for _, key := range rows {
+				appearance[key], systems[key] = 1, source
 			}
+		}
+		want = strings.ReplaceAll(want, "open", step.At)
+		for _, key := range slices.Sorted(maps.Keys(systems)) {
+			want += fmt.Sprintf("; h(%s) %d %s open %[3]s %s", key, appearance[key], step.At, systems[key])
 		}
 		step.Rows = map[string]string{"computed_result persisted_result flips_result": want}
 		s.Steps = append(s.Steps, step)

@@ -93,7 +93,7 @@ func TestExpiredLeaseStopsTheWrite(t *testing.T) {
 		s := begin(t, w, fullSet)
 		s.play("{load: item, at: d1}", "set: {src: 1 Anna; 2 Bob}")
 		stall := sync.OnceFunc(func() {
-			s.sql("UPDATE stage.ddrun_locks SET seen_at = seen_at - INTERVAL '1 hour'")
+			s.expireLeases()
 			s.play("{load: item, at: d3, want: loaded updated=1 deleted=1}")
 		})
 		r := s.load(t.Context(), spyOn(w, func(c call) error {
@@ -129,12 +129,13 @@ func TestSourceChangesDuringTheLoad(t *testing.T) {
 				if n == -1 {
 					refill()
 				}
-				changing, trace := inject(w, n, func(c call) (bool, error) { refill(); return false, c.run() })
+				statement := ""
+				changing := inject(w, nth(n), func(c call) (bool, error) { statement = c.sql; refill(); return false, c.run() })
 				got := outcome(s, o.run(t.Context(), s, changing))
-				if reached = n < len(*trace); n < 0 {
+				if reached = n < 0 || statement != ""; n < 0 {
 					outcomes = append(outcomes, got)
 				} else if !slices.Contains(outcomes, got) {
-					t.Fatalf("a change before %.200s\ngave %s\nwant one of %s", (*trace)[n], got, strings.Join(outcomes, "\n"))
+					t.Fatalf("a change before %.200s\ngave %s\nwant one of %s", statement, got, strings.Join(outcomes, "\n"))
 				}
 			})
 		}

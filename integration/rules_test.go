@@ -203,7 +203,7 @@ func (s *store) deliver(key string, row values, at string) string {
 			}
 		case "scd1":
 			for j := range all {
-				if v := &all[j]; !v.deleted && v.values[i] != row[i] {
+				if v := &all[j]; !v.deleted && v.values[i] != row[i] && (last.deleted || last.values[i] != row[i]) {
 					v.values[i], v.loaded = row[i], at
 				}
 			}
@@ -235,6 +235,12 @@ func (s *store) open(key string, row values, deleted bool, at string) {
 
 // rows gives the contents of the entity "item" and of the objects beside it.
 func (s store) rows(keyColumns string) map[string]string {
+	shown := func(key string) string {
+		if keyColumns == "hub_hk" {
+			return "h(" + strings.ReplaceAll(key, " ", "/") + ")"
+		}
+		return key
+	}
 	line := func(key, attributes, deleted, validity, loaded string) string {
 		if s.method == "None" {
 			deleted = ""
@@ -248,14 +254,17 @@ func (s store) rows(keyColumns string) map[string]string {
 	rows := map[string]string{"item": line(keyColumns, "a b c", "deleted", "from to", "loaded"), "item_current": keyColumns + " a b c"}
 	for _, key := range slices.Sorted(maps.Keys(s.versions)) {
 		for _, v := range s.versions[key] {
-			rows["item"] += line(key, strings.Join(v.values[:], " "), flag[v.deleted], v.from+" "+v.to, v.loaded)
+			rows["item"] += line(shown(key), strings.Join(v.values[:], " "), flag[v.deleted], v.from+" "+v.to, v.loaded)
 		}
 		if v, _ := s.current(key); !v.deleted {
-			rows["item_current"] += "; " + key + " " + strings.Join(v.values[:], " ")
+			rows["item_current"] += "; " + shown(key) + " " + strings.Join(v.values[:], " ")
 		}
 	}
 	if s.method != "None" {
-		rows["item_deletedetection"] = keyColumns + "; " + strings.Join(s.detected, "; ")
+		rows["item_deletedetection"] = keyColumns
+		for _, key := range s.detected {
+			rows["item_deletedetection"] += "; " + shown(key)
+		}
 	}
 	return rows
 }
