@@ -132,8 +132,8 @@ func (s Site) differ(cs columns, a, b string) string {
 }
 
 // among holds if the row called alias has a match in the relation.
-func (s Site) among(cs columns, alias, relation string, where ...string) string {
-	return exists(relation, "x", append([]string{s.match(cs, "x", alias)}, where...)...)
+func (s Site) among(cs columns, alias, relation string) string {
+	return "EXISTS (SELECT 1 FROM " + relation + " x WHERE " + s.match(cs, "x", alias) + ")"
 }
 
 func (s Site) null(c column) string { return s.Dialect.TypedNull(c.Type) }

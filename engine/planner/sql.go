@@ -99,10 +99,6 @@ func leftJoin(relation, alias, on string) string {
 	return nl + "LEFT JOIN " + relation + " " + alias + " ON " + on
 }
 
-func exists(relation, alias string, where ...string) string {
-	return "EXISTS (SELECT 1 FROM " + relation + " " + alias + " WHERE " + and(where...) + ")"
-}
-
 // choose is a CASE of condition and value pairs, with an odd last value as its ELSE.
 func choose(arms ...string) string {
 	var parts []string

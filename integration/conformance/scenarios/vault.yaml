@@ -215,3 +215,17 @@
         hub: hub_hk id; h(1) 1; h(2) 2; h(3) 3
         tracked: hub_hk appearance system; h(1) 1 crm; h(2) 1 crm; h(3) 1 erp
     - {set: {crm: 1; 4, erp: ""}, load: tracked, at: d2, want: refused, rows: {hub: id; 1..3}}
+
+- name: embryo_keeps_keys_and_hashes_together
+  about: a source whose key has another type is rejected, and a parent in use cannot be undone
+  entities: |
+    hub: {kind: hub, source: stage.crm, key: id}
+    tracked: {kind: tracking_satellite, parent: hub, foreign_key: enforced}
+    mixed: {kind: tracking_satellite, parent: hub, embryo: true, source: stage.erp}
+  tables: {crm: id integer, erp: id varchar(9)}
+  steps:
+    - {set: {crm: 7, erp: "007"}, load: hub tracked, at: d1, want: loaded}
+    - {load: mixed, at: d2, want: refused, says: [cannot take], rows: {hub: id; 7}, absent: [mixed]}
+    - {undo: hub, want: refused, says: [undo tracked first], rows: {hub: id; 7}}
+    - {undo: tracked}
+    - {undo: hub, rows: {hub: id}}
