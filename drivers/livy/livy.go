@@ -61,22 +61,29 @@ type database struct {
 }
 
 func (d *database) Connect(ctx context.Context) (drivers.Conn, error) {
-	for s := d.takeIdle(); s != nil; s = d.takeIdle() {
-		if s.awaitIdle(ctx) == nil {
+	for {
+		s := d.takeIdle()
+		fresh := s == nil
+		if fresh {
+			var created struct{ ID id }
+			// Seen through, since only the reply says what to delete.
+			err := d.api.call(context.WithoutCancel(ctx), http.MethodPost, "", map[string]any{"name": "ddrun", "conf": d.conf}, &created)
+			if err != nil {
+				return nil, err
+			}
+			s = &session{database: d, path: "/" + string(created.ID)}
+		}
+		err := s.awaitIdle(ctx)
+		if err == nil {
 			return s, nil
 		}
-		_ = s.delete()
+		if ctx.Err() != nil { // it may be ready for the next caller
+			return nil, errors.Join(err, s.Close())
+		}
+		if _ = s.delete(); fresh {
+			return nil, err
+		}
 	}
-	var created struct{ ID id }
-	request := map[string]any{"name": "ddrun", "conf": d.conf}
-	if err := d.api.call(ctx, http.MethodPost, "", request, &created); err != nil {
-		return nil, err
-	}
-	s := &session{database: d, path: "/" + string(created.ID)}
-	if err := s.awaitIdle(ctx); err != nil {
-		return nil, errors.Join(err, s.delete())
-	}
-	return s, nil
 }
 
 func (d *database) takeIdle() (s *session) {

@@ -19,6 +19,7 @@ func snowflake() *Dialect {
 	d.Fold, d.String = strings.ToUpper, plans.BackslashLiteral
 	d.Now = "CAST(SYSDATE() AS TIMESTAMP_NTZ(6))"
 	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("DATEADD(second, -%d, %s)", seconds, d.Now) }
+	d.ToUTC = format2("CONVERT_TIMEZONE(%[2]s, 'UTC', %[1]s)")
 
 	d.ReadType, d.TypeName, d.Text = snowflakeReadType, snowflakeType, snowflakeText
 	// A plain cast would follow the account's input formats.

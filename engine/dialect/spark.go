@@ -40,6 +40,7 @@ func spark(timestamp string) *Dialect {
 	d.Quote, d.String = quoteWith("`", "`"), plans.BackslashLiteral
 	d.Now = "CAST(current_timestamp() AS " + timestamp + ")"
 	d.SecondsAgo = func(seconds int) string { return fmt.Sprintf("(%s - INTERVAL %d SECONDS)", d.Now, seconds) }
+	d.ToUTC = format2("CAST(to_utc_timestamp(%s, %s) AS " + timestamp + ")")
 
 	d.ReadType = reader(map[string]plans.Type{
 		"float": {Kind: plans.Float, Size: 4}, "variant": {Kind: plans.JSON},

@@ -67,6 +67,8 @@ func TestEveryKindKeepsItsText(t *testing.T) {
 		if diff := cmp.Diff([][]string{want}, got); err != nil || diff != "" {
 			s.Errorf("%v (-want +got):\n%s", err, diff)
 		}
+		at := plans.ParseType("timestamp", nil)
+		s.expect("SELECT "+s.d.Text(at, s.d.ToUTC(s.d.Literal(at, "2025-07-01 12:00:00"), "'Europe/Berlin'")), "2025-07-01 10:00:00.000000")
 		s.expect("SELECT "+s.d.Hash("sha256", s.d.String("é€😀")), "df9226927fd572c1ee66eec85de1bb139497614899f36e4e90474cb71f6ef9d0")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/binary"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/thrift/lib/go/thrift"
@@ -14,6 +15,9 @@ import (
 // thriftProxy makes the Thrift server at this URL answer as Databricks' does, as far as its client
 // can tell. Numbers are field ids of TCLIService: a call's request is field 1, a reply's response 0.
 type thriftProxy string
+
+// intercept, if set, sees each statement on its way to Spark, and drops it by returning an error.
+var intercept atomic.Pointer[func(statement string) error]
 
 func (p thriftProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx := context.WithoutCancel(r.Context())
@@ -33,6 +37,11 @@ func (p thriftProxy) answer(ctx context.Context, call message) (message, error) 
 	request := call.body[1].record
 	if call.name == "OpenSession" {
 		request[1] = field{kind: thrift.I32, raw: []byte{0, 0, 0, 9}} // the protocol that sends columns
+	}
+	if see := intercept.Load(); see != nil && call.name == "ExecuteStatement" {
+		if err := (*see)(string(request[2].raw[4:])); err != nil {
+			return message{}, err
+		}
 	}
 	reply, err := p.forward(ctx, call)
 	response := reply.body[0].record

@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any
 
 import uvicorn
-from fakesnow import copy_into, info_schema
+from fakesnow import copy_into, info_schema, transforms
 from fakesnow.cursor import FakeSnowflakeCursor
 from fakesnow.rowtype import describe_as_rowtype
 from snowflake.connector.errors import Error, ProgrammingError
@@ -29,7 +29,7 @@ def add_missing_catalog_columns() -> None:
         )
     )
     describe = import_module("fakesnow.transforms.transforms").SQL_DESCRIBE_TABLE
-    describe.template = describe.template.replace("(9)", "(6)")  # what DuckDB holds
+    describe.template = describe.template.replace("(9)", "(6)").replace("(8388608)", "")  # as DuckDB has them
 
 
 def read_csv_as_text() -> None:
@@ -45,10 +45,16 @@ def read_csv_as_text() -> None:
     copy_into.ReadCSV.read_expression = read_expression
 
 
+def merge_natively() -> None:
+    """MERGE is split into statements that cannot share a transaction; DuckDB has one of its own."""
+    transforms.merge = lambda sql: [sql, exp.select("0 AS n")] if isinstance(sql, exp.Merge) else [sql]
+
+
 def respell_text(sql: str) -> str:
     """Spellings that fakesnow's parser or translation does not know."""
     sql = re.sub(r"'(@[^']*)'", r"\1", sql) if sql.startswith(("PUT ", "COPY ")) else sql
     sql = re.sub(r"\bTO_(DATE|TIME|TIMESTAMP_NTZ|TIMESTAMP_TZ)\(", r"AUTO_\1(", sql).replace(r"$\u007b", "${")
+    sql = re.sub(r",\s*CONSTRAINT \S+ FOREIGN KEY .*", "", sql)  # DuckDB would enforce it
     return re.sub(r"^(CREATE OR REPLACE VIEW .*) COPY GRANTS AS", r"\1 AS", sql)
 
 
@@ -82,6 +88,15 @@ def describe_result(cursor: Any) -> str:
     return str(exp.select("*").from_(exp.values(rows, "t", ["name", "type"])).sql("snowflake"))
 
 
+def refuse_ddl_in_transactions(session: Any, sql: str) -> None:
+    """DuckDB could roll DDL back, and so hide that Snowflake would commit half of a load."""
+    verb = sql.split(maxsplit=1)[0].upper()
+    if verb in ("BEGIN", "COMMIT", "ROLLBACK"):
+        session.begun = verb == "BEGIN"
+    elif verb in ("CREATE", "ALTER", "DROP") and getattr(session, "begun", False):
+        raise ValueError("this statement would commit the open transaction")
+
+
 def wrap_execute(log: Callable[[str], None]) -> None:
     execute, transform = FakeSnowflakeCursor.execute, FakeSnowflakeCursor._transform
 
@@ -89,6 +104,7 @@ def wrap_execute(log: Callable[[str], None]) -> None:
         if kwargs.get("server"):
             log(sql)
         try:
+            refuse_ddl_in_transactions(self._conn, sql)
             sql = describe_result(self) if sql.startswith("DESCRIBE RESULT") else respell_text(sql)
             self._conn.last_cursor = self
             return execute(self, sql, *args, **kwargs)
@@ -109,6 +125,7 @@ def wrap_execute(log: Callable[[str], None]) -> None:
 def main(port: str, log_path: str) -> None:
     add_missing_catalog_columns()
     read_csv_as_text()
+    merge_natively()
     server: Any = import_module("fakesnow.server")  # creates the catalog, so it comes after the patches
 
     parse = server.parse_one
