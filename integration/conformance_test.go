@@ -41,7 +41,7 @@ func TestWrongExpectationsFail(t *testing.T) {
 			`rows: {item: id; 1; 2; 2}`, `rows: {nothing: id}`, `columns: {item: id name}`, `absent: [item]`, `audit: {item: refused}`,
 			`{load: item, want: loaded}`, `{load: item, want: unchanged source_rows=3}`, `{load: item, says: [nonsense]}`, `{load: item, at: d1}`,
 		} {
-			if _, err := conformance.ParseStep(wrong); err != nil || s.try(wrong) == nil {
+			if _, err := conformance.Parse[conformance.Step]([]byte(wrong)); err != nil || s.try(wrong) == nil {
 				t.Errorf("%s: passed, or did not parse: %v", wrong, err)
 			}
 		}

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/ddrun/ddrun/engine"
 	"github.com/ddrun/ddrun/integration/conformance"
 )
@@ -19,8 +17,8 @@ import (
 var corners []byte
 
 func TestCorners(t *testing.T) {
-	var scenarios []conformance.Scenario
-	must(t, yaml.UnmarshalWithOptions(corners, &scenarios, yaml.Strict()))
+	scenarios, err := conformance.Parse[[]conformance.Scenario](corners)
+	must(t, err)
 	each(t, appliers, func(t *testing.T, w *engine.Warehouse) { runAll(t, w, scenarios) })
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -81,63 +80,11 @@ func visible(w *engine.Warehouse, dump state) state {
 	return seen
 }
 
-// A fault replaces one statement. It returns true if the process is dead from then on.
-type fault func(c call) (dead bool, err error)
-
-func failure(c call) (bool, error) {
-	if c.sql == "COMMIT" {
-		_ = c.conn.conn.Rollback(context.Background())
-	}
-	return false, errBroken
-}
-
-func lostReply(c call) (bool, error) {
-	_, _ = c.run(), c.conn.Close()
-	return false, errLost
-}
-
-func kill(c call) (bool, error) {
-	_ = c.run()
-	return true, errBroken
-}
-
-// inject returns a warehouse on which the first statement that is due meets the fault.
-func inject(w *engine.Warehouse, due func(call) bool, f fault) *engine.Warehouse {
-	var mutex sync.Mutex
-	var struck, dead bool
-	return spyOn(w, func(c call) (err error) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		switch {
-		case dead:
-			return errBroken
-		case struck || !due(c):
-			return c.run()
-		}
-		struck = true
-		dead, err = f(c)
-		return err
-	})
-}
-
-func nth(n int) func(call) bool {
-	return func(call) bool { n--; return n == -1 }
-}
-
-type traced struct {
-	sql           string
-	inTransaction bool
-}
-
-func trace(w *engine.Warehouse, into *[]traced) *engine.Warehouse {
-	return inject(w, func(c call) bool { *into = append(*into, traced{c.sql, c.conn.inTransaction}); return false }, nil)
-}
-
-var passing = regexp.MustCompile(`^(SELECT|SET|DO|BEGIN|ANALYZE|CREATE TEMP|DROP TABLE IF EXISTS|[A-Z ]+ ("\w+"\.)?"?ddrun_[0-9a-f]{12}_)`)
+var fleeting = regexp.MustCompile(`^(SELECT|SET|DO|BEGIN|ANALYZE|CREATE TEMP|DROP TABLE IF EXISTS|[A-Z ]+ ("\w+"\.)?"?ddrun_[0-9a-f]{12}_)`)
 
 // lasts reports whether the statement changes more than scratch tables for good.
 func (s traced) lasts() bool {
-	return s.sql == "COMMIT" || !s.inTransaction && !passing.MatchString(s.sql)
+	return s.sql == "COMMIT" || !s.inTransaction && !fleeting.MatchString(s.sql)
 }
 
 // reference holds the outcomes of runs that meet no fault.

@@ -170,7 +170,7 @@ func (s story) play(steps ...string) {
 }
 
 func (s story) try(text string) error {
-	step, err := conformance.ParseStep(strings.ReplaceAll(text, "\t", "  "))
+	step, err := conformance.Parse[conformance.Step]([]byte(strings.ReplaceAll(text, "\t", "  ")))
 	if err != nil {
 		return err
 	}

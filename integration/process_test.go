@@ -93,7 +93,7 @@ func TestProcessStoppedMidWrite(t *testing.T) {
 					t.Fatalf("exit 0: %s", &p.output)
 				}
 				s.await("SELECT COUNT(*)"+atTheGate, "0")
-				if c.signal != syscall.SIGKILL {
+				if c.signal == syscall.SIGINT || c.signal == syscall.SIGTERM {
 					s.play("audit: {item: loaded failed}")
 				}
 				p = start(t, s.Config, database, load...)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
 	"github.com/ddrun/ddrun/engine"
@@ -77,6 +77,9 @@ func undoKinds() map[string]func(*rapid.T) (entities, parents string, s settings
 		kinds[name] = func(*rapid.T) (string, string, settings) { return hub + "item: {" + item + "}", "hub", plain }
 	}
 	for _, method := range methods {
+		if method.operator == "and" || method.operator == "or" {
+			continue // they write what tuple writes
+		}
 		kinds["store_"+method.name()] = func(t *rapid.T) (string, string, settings) {
 			s := drawSettings(t, method)
 			return fmt.Sprintf("item: {source: stage.src, key: id, nullable_key: %t, change_detection: %s, %s, %s}",

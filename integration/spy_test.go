@@ -3,6 +3,7 @@ package integration
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/engine"
@@ -88,4 +89,56 @@ func (c *spyConn) Close() error {
 	}
 	c.closed = true
 	return c.conn.Close()
+}
+
+// A fault replaces one statement. It returns true if the process is dead from then on.
+type fault func(c call) (dead bool, err error)
+
+func failure(c call) (bool, error) {
+	if c.sql == "COMMIT" {
+		_ = c.conn.conn.Rollback(context.Background())
+	}
+	return false, errBroken
+}
+
+func lostReply(c call) (bool, error) {
+	_, _ = c.run(), c.conn.Close()
+	return false, errLost
+}
+
+func kill(c call) (bool, error) {
+	_ = c.run()
+	return true, errBroken
+}
+
+// inject returns a warehouse on which the first statement that is due meets the fault.
+func inject(w *engine.Warehouse, due func(call) bool, f fault) *engine.Warehouse {
+	var mutex sync.Mutex
+	var struck, dead bool
+	return spyOn(w, func(c call) (err error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		switch {
+		case dead:
+			return errBroken
+		case struck || !due(c):
+			return c.run()
+		}
+		struck = true
+		dead, err = f(c)
+		return err
+	})
+}
+
+func nth(n int) func(call) bool {
+	return func(call) bool { n--; return n == -1 }
+}
+
+type traced struct {
+	sql           string
+	inTransaction bool
+}
+
+func trace(w *engine.Warehouse, into *[]traced) *engine.Warehouse {
+	return inject(w, func(c call) bool { *into = append(*into, traced{c.sql, c.conn.inTransaction}); return false }, nil)
 }

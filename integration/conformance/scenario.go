@@ -3,12 +3,13 @@
 package conformance
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 )
 
 //go:embed scenarios/*.yaml
@@ -100,8 +101,8 @@ func Scenarios() ([]Scenario, error) {
 		if err != nil {
 			return nil, err
 		}
-		var topic []Scenario
-		if err := yaml.UnmarshalWithOptions(text, &topic, yaml.Strict()); err != nil {
+		topic, err := Parse[[]Scenario](text)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		all = append(all, topic...)
@@ -109,8 +110,10 @@ func Scenarios() ([]Scenario, error) {
 	return all, nil
 }
 
-// ParseStep reads one step from YAML.
-func ParseStep(text string) (step Step, err error) {
-	err = yaml.UnmarshalWithOptions([]byte(text), &step, yaml.Strict())
-	return step, err
+// Parse reads scenarios or a step from YAML, and rejects unknown keys.
+func Parse[T []Scenario | Step](text []byte) (parsed T, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	err = decoder.Decode(&parsed)
+	return parsed, err
 }
