@@ -104,6 +104,10 @@ type conn struct{ pg *pgconn.PgConn }
 // Exec uses the extended protocol, which takes one statement at a time.
 func (c conn) Exec(ctx context.Context, statement string) error {
 	_, err := c.pg.ExecParams(ctx, statement, nil, nil, nil, nil).Close()
+	// Only the detail names the view that is in the way.
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Detail != "" && (server.Code == "2BP01" || server.Code == "0A000") {
+		return fmt.Errorf("%w: %s", err, server.Detail)
+	}
 	return err
 }
 

@@ -25,7 +25,7 @@ func postgres() *Dialect {
 	d.ReadType = reader(map[string]plans.Type{
 		"bytea": {Kind: plans.Binary}, "jsonb": {Kind: plans.JSON}, "citext": {Kind: plans.Text},
 	})
-	d.TypeName = postgresType
+	d.TypeName, d.Storable = postgresType, postgresStorable
 	d.Text = byKind(d, "CAST({x} AS text)", map[plans.Kind]string{
 		plans.Bool:        "CAST(CAST({x} AS integer) AS text)",
 		plans.Binary:      "encode({x}, 'hex')",
@@ -158,7 +158,7 @@ func postgresArray(d *Dialect, t plans.Type, x string) string {
 		name = "bigint"
 	case t.Kind == plans.Decimal:
 		name = "numeric"
-	case t.Kind == plans.Text && name != "citext":
+	case t.Kind == plans.Text && name != "citext", strings.HasSuffix(name, "[]"): // an array of NULL arrays is empty
 		name = "text"
 	}
 	return "ARRAY[CAST(" + x + " AS " + name + ")]"
@@ -168,7 +168,9 @@ func postgresIndex(d *Dialect, index Index) string {
 	var columns []string
 	for _, c := range index.Columns {
 		column := d.Quote(c.Name)
-		if index.NullSafe {
+		if index.NullSafe && strings.HasSuffix(c.Type.Native, "[]") {
+			return "" // the text of an array cannot be indexed
+		} else if index.NullSafe {
 			column = "(" + postgresArray(d, c.Type, column) + ")"
 		}
 		columns = append(columns, column)

@@ -2,9 +2,26 @@ package dialect
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ddrun/ddrun/plans"
 )
+
+// usersType marks an enum or composite type, or an array of one. History keeps those as text, since
+// dropping the source's type would drop the column with it.
+const usersType = " /* user-defined */"
+
+// postgresTypeName spells the type of the row f, which has its oid and modifier.
+const postgresTypeName = `format_type(f.type, f.modifier) || CASE WHEN EXISTS (
+     SELECT FROM pg_type t JOIN pg_type e ON e.oid IN (t.oid, t.typelem) WHERE t.oid = f.type AND e.typtype IN ('e', 'c'))
+     THEN '` + usersType + `' ELSE '' END`
+
+func postgresStorable(t plans.Type) string {
+	if strings.HasSuffix(t.Native, usersType) {
+		return "text"
+	}
+	return ""
+}
 
 // postgresColumns reads a domain as its base type, whose constraints a tombstone need not meet.
 const postgresColumns = `SELECT n.nspname, c.relname,
@@ -15,7 +32,7 @@ const postgresColumns = `SELECT n.nspname, c.relname,
   (WITH RECURSIVE base(type, modifier, depth) AS (
      SELECT a.atttypid, a.atttypmod, 0
      UNION ALL SELECT t.typbasetype, t.typtypmod, depth + 1 FROM base JOIN pg_type t ON t.oid = type AND t.typtype = 'd')
-   SELECT format_type(type, modifier) FROM base ORDER BY depth DESC LIMIT 1),
+   SELECT ` + postgresTypeName + ` FROM base f ORDER BY depth DESC LIMIT 1),
   CASE WHEN a.attcollation NOT IN (0, 100) THEN CAST(CAST(a.attcollation AS regcollation) AS text) END,
   a.attnum
 FROM pg_class c
@@ -46,7 +63,7 @@ func postgresDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error)
 		collations += fmt.Sprintf(", CASE WHEN (SELECT typcollation <> 0 FROM pg_type WHERE oid = %s) "+
 			"THEN pg_collation_for(CAST(c%d AS text)) END", f[1], i)
 	}
-	rows, err := ask(fmt.Sprintf(`SELECT format_type(f.type, f.modifier), NULLIF((ARRAY[%s])[f.n], '"default"')
+	rows, err := ask(fmt.Sprintf(`SELECT `+postgresTypeName+`, NULLIF((ARRAY[%s])[f.n], '"default"')
 FROM (VALUES %s) f(n, type, modifier)
 LEFT JOIN (SELECT * FROM (
 %s

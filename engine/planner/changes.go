@@ -80,21 +80,34 @@ func (p *load) overwrites() string {
 	if len(scd1) == 0 {
 		return ""
 	}
+	// A column that was once scd2, or adopted, keeps its old values until it changes itself.
+	versions := p.delivered + " d" + innerJoin(p.rows(p.main), "h", p.match(p.key, "h", "d"))
+	news := func(column) string { return "" }
+	if len(scd1) > 1 {
+		versions += innerJoin(p.rows(p.main), "c", and(p.match(p.key, "c", "d"), p.isOpen("c")))
+		news = func(c column) string { return or(cases(isReturned), p.differ(columns{c}, "d", "c")) }
+	}
+	var stale []string
+	for _, c := range scd1 {
+		stale = append(stale, "("+and(news(c), p.differ(columns{c}, "d", "h"))+")")
+	}
 	r := row{
 		alias: "h", flag: p.flagValue(false), from: p.validFrom.of("h"), loadedTime: p.now,
 		to: choose(and(cases(isChanged), p.isOpen("h")), p.now, p.validTo.of("h")),
 		attr: func(c column) string {
-			if scd1.has(c) {
+			switch {
+			case !scd1.has(c):
+				return c.of("h")
+			case news(c) == "":
 				return c.of("d")
 			}
-			return c.of("h")
+			return choose(news(c), c.of("d"), c.of("h"))
 		},
 	}
 	var table string
 	p.b.onlyIf(Changed(p.e), func() {
 		table = p.b.scratch("overwritten", "find the versions whose scd1 values change", selectFrom(p.values(p.main, r),
-			p.delivered+" d"+innerJoin(p.rows(p.main), "h", p.match(p.key, "h", "d")),
-			or(cases(isReturned), "("+and(cases(isChanged, isCorrected), "d.ddrun_scd1 = 1")+")"), p.isLive("h"), p.differ(scd1, "d", "h")),
+			versions, or(cases(isReturned), "("+and(cases(isChanged, isCorrected), "d.ddrun_scd1 = 1")+")"), p.isLive("h"), or(stale...)),
 			p.main.address.names()...)
 	})
 	return selectFrom(p.main.columns.of("o"), table+" o")

@@ -71,14 +71,14 @@ func (l *layout) evolve(b *script) (later func()) {
 		b.exec("claim the entity's objects", l.register(unfinished, 1))
 	}
 	var freed, regrant []string
-	if d.FreeViews != nil && l.widens() {
+	if d.FreeViews != nil && len(l.widening()) > 0 {
 		for _, v := range l.views() {
 			freed = append(freed, l.table(v.suffix).q)
 		}
 	}
 	if len(freed) > 0 {
 		freed, regrant = d.FreeViews(d, freed)
-		b.exec("set the views aside", freed...)
+		b.exec("drop the views to widen "+strings.Join(l.widening().plainNames(), ", ")+" (views of your own have to go first)", freed...)
 	}
 	inline, constraints := l.constraints()
 	for _, t := range slices.Backward(l.tables()) {
@@ -121,8 +121,8 @@ func (l *layout) owned(suffix string) bool {
 	return l.f.State.Definition != nil && slices.Contains(l.f.State.Definition.Objects, suffix)
 }
 
-func (l *layout) widens() bool {
-	return slices.ContainsFunc(l.main.columns, func(c column) bool {
+func (l *layout) widening() columns {
+	return l.main.columns.where(func(c column) bool {
 		_, ok := l.main.storedColumn(c.Name)
 		return ok && l.main.lacks(c)
 	})

@@ -54,7 +54,7 @@ func (s Site) Storable(in Input) Input {
 	if slices.Equal(cast, in.Columns) {
 		return in
 	}
-	return Input{Columns: cast, from: sub(selectFrom(picked, in.from+" s"))}
+	return Input{Columns: cast, Table: in.Table, from: sub(selectFrom(picked, in.from+" s"))}
 }
 
 // withTime fills in {load_time}, which users write with quotes round it as often as without.

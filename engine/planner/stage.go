@@ -33,7 +33,7 @@ func (p *load) fix(name string, in Input, derived []model.Derived, cs columns, e
 	if !d.Snapshot || !d.TransactionalDDL || in.Table == nil || !in.Table.Plain || hashed || len(extra)+len(derived) > 0 {
 		return p.b.copy(name, "read the "+name+" once", query, stats, in.from)
 	}
-	p.pinned = append(p.pinned, in.from)
+	p.pinned = append(p.pinned, d.Qualify(in.Table.Name))
 	if slices.Equal(cs.each(input), cs.of("s")) {
 		return in.from
 	}

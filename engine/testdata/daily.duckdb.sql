@@ -164,7 +164,7 @@ FROM ddrun_delivered d
 JOIN "store"."customer" h ON h."id" = d."id"
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h."bg_isdeleted" = 0
-  AND encode(d."email") IS DISTINCT FROM encode(h."email");
+  AND (encode(d."email") IS DISTINCT FROM encode(h."email"));
 
 -- write: journal the changes to the deleted set
 INSERT INTO "store"."customer_journal" ("ddrun_loadtime", "ddrun_part", "id")

@@ -170,7 +170,7 @@ FROM `store`.`…delivered` d
 JOIN `store`.`customer` h ON h.`id` = d.`id`
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h.`bg_isdeleted` = 0
-  AND CAST(d.`email` AS binary) IS DISTINCT FROM CAST(h.`email` AS binary);
+  AND (CAST(d.`email` AS binary) IS DISTINCT FROM CAST(h.`email` AS binary));
 
 -- judge: confirm that the lease still holds
 

@@ -188,7 +188,7 @@ FROM [store].[…delivered] d
 JOIN [store].[customer] h ON h.[id] = d.[id]
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h.[bg_isdeleted] = 0
-  AND (CAST(d.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(h.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR d.[email] IS NULL AND h.[email] IS NOT NULL OR d.[email] IS NOT NULL AND h.[email] IS NULL);
+  AND ((CAST(d.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(h.[email] AS varchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR d.[email] IS NULL AND h.[email] IS NOT NULL OR d.[email] IS NOT NULL AND h.[email] IS NULL));
 
 -- judge: confirm that the lease still holds
 

@@ -208,7 +208,7 @@ FROM "…DELIVERED" d
 JOIN "STORE"."CUSTOMER" h ON h."ID" = d."ID"
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h."BG_ISDELETED" = 0
-  AND (d."EMAIL" <> h."EMAIL" OR d."EMAIL" IS NULL AND h."EMAIL" IS NOT NULL OR d."EMAIL" IS NOT NULL AND h."EMAIL" IS NULL);
+  AND ((d."EMAIL" <> h."EMAIL" OR d."EMAIL" IS NULL AND h."EMAIL" IS NOT NULL OR d."EMAIL" IS NOT NULL AND h."EMAIL" IS NULL));
 
 BEGIN TRANSACTION;
 

@@ -227,7 +227,7 @@ FROM ddrun_delivered d
 JOIN "store"."customer" h ON h."id" = d."id"
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h."bg_isdeleted" = 0
-  AND CAST(d."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."email" AS text);
+  AND (CAST(d."email" AS text) COLLATE "C" IS DISTINCT FROM CAST(h."email" AS text));
 
 -- judge: gather statistics
 --   only if inserted + updated + deleted + restored > 0

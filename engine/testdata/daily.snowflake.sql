@@ -170,7 +170,7 @@ FROM ddrun_delivered d
 JOIN "STORE"."CUSTOMER" h ON h."ID" = d."ID"
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h."BG_ISDELETED" = 0
-  AND COLLATE(d."EMAIL", '') IS DISTINCT FROM COLLATE(h."EMAIL", '');
+  AND (COLLATE(d."EMAIL", '') IS DISTINCT FROM COLLATE(h."EMAIL", ''));
 
 -- judge: confirm that the lease still holds
 

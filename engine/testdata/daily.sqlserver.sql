@@ -175,7 +175,7 @@ FROM #ddrun_delivered d
 JOIN [store].[customer] h ON h.[id] = d.[id]
 WHERE (d.ddrun_case IN ('returned') OR (d.ddrun_case IN ('changed', 'corrected') AND d.ddrun_scd1 = 1))
   AND h.[bg_isdeleted] = 0
-  AND (CAST(d.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(h.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR d.[email] IS NULL AND h.[email] IS NOT NULL OR d.[email] IS NOT NULL AND h.[email] IS NULL)
+  AND ((CAST(d.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' <> CAST(h.[email] AS nvarchar(max)) COLLATE Latin1_General_100_BIN2_UTF8 + '.' OR d.[email] IS NULL AND h.[email] IS NOT NULL OR d.[email] IS NOT NULL AND h.[email] IS NULL))
 ) q;
 
 BEGIN TRANSACTION;
