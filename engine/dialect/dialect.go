@@ -25,6 +25,8 @@ type Dialect struct {
 	Snapshot bool
 	// Merge writes a change set with one standard MERGE instead of a statement per action.
 	Merge bool
+	// StageMerge says that a MERGE's source must not read its target, and is stored first if it does.
+	StageMerge bool
 	// SharedPass finds missing and changed rows in one full join. That pays where rows are stored
 	// whole, so that a second join on the keys alone would read them all again.
 	SharedPass bool

@@ -36,6 +36,7 @@ func lakehouse() *Dialect {
 func spark(timestamp string) *Dialect {
 	d := standard()
 	d.Transactions, d.Merge, d.LastingScratch, d.CaseBlind, d.PersistValidity = false, true, true, true, true
+	d.StageMerge = true // else Delta 3.2 and later can fail with "Table does not support reads"
 	d.MaxName, d.Lease = 255, 2*time.Minute
 	d.Quote, d.String = quoteWith("`", "`"), plans.BackslashLiteral
 	d.Now = "CAST(current_timestamp() AS " + timestamp + ")"
