@@ -18,13 +18,16 @@ class Session:
     def __init__(self, database: duckdb.DuckDBPyConnection) -> None:
         self.db = database.cursor()
         self.db.execute("SET TimeZone = 'UTC'; SET integer_division = true")
+        if not FABRIC:  # as SQL Server's usual collations do
+            self.db.execute("SET default_collation = 'nocase'")
         self.in_transaction = False
 
     def run(self, sql: str) -> Rows:
         sql = re.sub(r"\A(\s*--.*)+\s*", "", sql)
         if sql in ("BEGIN", "COMMIT", "ROLLBACK"):
             self.in_transaction = sql == "BEGIN"
-            return self.db.execute(sql).fetchall()
+            self.db.execute(sql)
+            return []
         if FABRIC and self.in_transaction and sql.startswith("ALTER TABLE"):
             raise ValueError("Fabric allows no ALTER TABLE in a transaction")
         if FABRIC and re.match(r"(?s)CREATE.*(nvarchar|[ (]N'|datetimeoffset)", sql):
@@ -35,7 +38,8 @@ class Session:
         if "sp_getapplock" in sql:
             return [(1,)]
         if found := re.fullmatch(r"IF SCHEMA_ID.* EXEC\(N?'CREATE SCHEMA \[(\w+)\]'\)", sql):
-            return self.db.execute(f"CREATE SCHEMA IF NOT EXISTS {found[1]}").fetchall()
+            self.db.execute(f"CREATE SCHEMA IF NOT EXISTS {found[1]}")
+            return []
         if found := re.fullmatch(r"(?s)EXEC sys.sp_describe_first_result_set @tsql = N'(.*)'", sql):
             query = translate(sqlglot.parse_one(found[1].replace("''", "'"), "tsql"))
             described = self.db.execute(f"SELECT column_name, native_type(column_type) FROM (DESCRIBE {query})")
@@ -44,7 +48,7 @@ class Session:
         sql = re.sub(r",\s*CONSTRAINT \S+ FOREIGN KEY \(.*?\) REFERENCES \S+ \(.*?\)", "", sql)
         tree = sqlglot.parse_one(sql, "tsql")
         declared = self.declare(tree)
-        rows = self.db.execute(translate(tree)).fetchall()
+        rows: Rows = self.db.execute(translate(tree)).fetchall()
         for column in declared:
             self.db.execute("DELETE FROM sys.declared WHERE (schema_name, table_name, column_name) = (?, ?, ?)", column[:3])
             self.db.execute("INSERT INTO sys.declared VALUES (?, ?, ?, ?)", column)

@@ -29,7 +29,7 @@ def duckdb(template: str, **parts: exp.Expr) -> exp.Expr:
 
 def native(kind: exp.Expr) -> str:
     """Spells a type as SQL Server's catalog does."""
-    spelling = kind.sql("tsql").lower().replace(" ", "")
+    spelling: str = kind.sql("tsql").lower().replace(" ", "")
     return spelling.replace("integer", "int").replace("numeric", "decimal")
 
 
@@ -101,4 +101,5 @@ def translate(tree: exp.Expr) -> str:
             tree = new
         elif new is not node:
             node.replace(new)
-    return tree.sql("duckdb", unsupported_level=sqlglot.ErrorLevel.RAISE)
+    sql: str = tree.sql("duckdb", unsupported_level=sqlglot.ErrorLevel.RAISE)
+    return sql
