@@ -50,7 +50,7 @@ func Open(raw string) (platform string, db drivers.Database, err error) {
 	return platform, db, err
 }
 
-var secret = regexp.MustCompile(`(?i)^[a-z-]+://[^:/@]*:([^/?]+)@|[?&;][^=&]*(?:password|pwd|secret|token|key|passcode|passphrase)=([^&]+)`)
+var secret = regexp.MustCompile(`(?i)^[a-z-]+://[^:/@]*:([^/?]+)@|[?&;][^=&]*(?:password|pwd|secret|token|key|passcode|passphrase|assertion)=([^&]+)`)
 
 // Secrets lists what a URL holds that must not be shown, as written and decoded.
 func Secrets(raw string) (secrets []string) {

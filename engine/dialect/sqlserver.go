@@ -17,10 +17,13 @@ func sqlServer() *Dialect {
 		return "DECLARE @result int;\nEXEC @result = sys.sp_getapplock @Resource = " + d.String(strings.ToLower(name)) +
 			", @LockMode = 'Exclusive', @LockOwner = 'Session', @LockTimeout = 0;\nSELECT CASE WHEN @result >= 0 THEN 1 ELSE 0 END"
 	}
-	// A server's `user options` can change these. With warnings off, text is cut to fit.
+	// A server's `user options` can change these. With warnings off, text is cut to fit. A scan under
+	// locking READ COMMITTED can miss a row that an update moves, which would then count as deleted.
 	d.Session = []string{`SET XACT_ABORT ON; SET NOCOUNT ON; SET ANSI_NULLS ON; SET ANSI_NULL_DFLT_ON ON; SET ANSI_PADDING ON;
 SET ANSI_WARNINGS ON; SET ARITHABORT ON; SET CONCAT_NULL_YIELDS_NULL ON; SET QUOTED_IDENTIFIER ON;
-SET NUMERIC_ROUNDABORT OFF; SET IMPLICIT_TRANSACTIONS OFF`}
+SET NUMERIC_ROUNDABORT OFF; SET IMPLICIT_TRANSACTIONS OFF;
+IF NOT EXISTS (SELECT 1 FROM sys.databases WHERE name = DB_NAME() AND is_read_committed_snapshot_on = 1)
+  SET TRANSACTION ISOLATION LEVEL SERIALIZABLE`}
 
 	// A rowversion can only be copied as bytes, the three old LOB types allow almost no operation,
 	// and tempdb cannot see an XML schema.
