@@ -65,7 +65,7 @@ func TestGoldenPlans(t *testing.T) {
 
 	golden := func(name string, entity *model.Entity, platform string) {
 		plan := must(e.Plan(ctx, entity, day(2), must(dialect.Get(platform))))
-		got, path := volatile.ReplaceAllString(plan.String(), "…"), filepath.Join("testdata", name+"."+platform+".sql")
+		got, path := volatile.ReplaceAllString(plan.String(), "…"), filepath.Join("testdata", name+"."+platform+".golden")
 		if *update {
 			must(0, os.WriteFile(path, []byte(got), 0o644))
 		}

@@ -121,78 +121,6 @@ func (l *layout) readShape() {
 	}
 }
 
-// fit gives each delivered column the name and type under which it is stored.
-func (l *layout) fit(delivered shape) error {
-	for _, group := range []struct{ from, to *columns }{
-		{&delivered.key, &l.key}, {&delivered.attrs, &l.attrs}, {&delivered.computed, &l.computed},
-	} {
-		for _, c := range *group.from {
-			if c, err := l.fitColumn(c); err != nil {
-				return err
-			} else if c.present() {
-				*group.to = append(*group.to, c)
-			}
-		}
-	}
-	if l.main.stored == nil {
-		return nil
-	}
-	for _, stored := range l.main.stored.Columns {
-		c := l.column(stored.Name, stored.Type)
-		if l.isOwn(c.Name) || slices.Concat(l.key, l.attrs, l.computed).has(c) {
-			continue
-		}
-		if c.history = l.e.Treatment(c.Name); c.history != model.Ignore {
-			return Refusal(fmt.Sprintf("the source no longer has the column %s; bring it back, "+
-				"or set `columns: {%[1]s: ignore}` to retire it and keep its history", c.Name))
-		}
-		l.attrs = append(l.attrs, c)
-	}
-	return nil
-}
-
-// fitColumn returns no column for a new one that is to be ignored.
-func (l *layout) fitColumn(c column) (column, error) {
-	if l.isOwn(c.Name) || strings.HasPrefix(strings.ToLower(c.Name), "ddrun_") {
-		return c, Refusal(fmt.Sprintf("the source's column %s has a name that ddrun uses; rename it or set `columns: {%[1]s: ignore}`", c.Name))
-	}
-	if err := l.nameFits(c.Name); err != nil {
-		return c, err
-	}
-	stored, ok := l.main.storedColumn(c.Name)
-	switch {
-	case l.main.stored == nil:
-		return c, nil
-	case !ok && l.e.OnNewColumn == "ignore":
-		l.notes = append(l.notes, "ignored the new column "+c.Name)
-		return column{}, nil
-	case !ok && l.e.OnNewColumn == "refuse":
-		return c, Refusal(fmt.Sprintf("the source has a new column %s, and `on_new_column` is refuse; "+
-			"set `columns: {%[1]s: ignore}`, or `on_new_column: add`", c.Name))
-	case !ok:
-		l.notes = append(l.notes, fmt.Sprintf("new column %s (%s)", c.Name, c.Type))
-		return c, nil
-	}
-	common, ok := l.common(stored.Type, c.Type)
-	if widens := !holds(stored.Type, common); !ok || widens && l.Dialect.Widen(l.Dialect, "", "", stored.Type, common) == "" {
-		return c, Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it in a query source", c.Name, stored.Type, c.Type) +
-			when(c.history != "" && (l.e.Kind == model.Store || l.e.Kind == model.Satellite),
-				", or deliver it under a new name and set `columns: {"+c.Name+": ignore}`"))
-	} else if widens {
-		l.notes = append(l.notes, fmt.Sprintf("column %s widens from %s to %s", c.Name, stored.Type, common))
-	}
-	c.input = l.convert(c.Type, common, c.input)
-	c.Name, c.q, c.Type = stored.Name, l.Dialect.Quote(stored.Name), common
-	return c, nil
-}
-
-func (l *layout) nameFits(name string) error {
-	if limit := l.Dialect.MaxName; limit > 0 && len(name) > limit {
-		return Invalid(fmt.Sprintf("the name %s is longer than the %d bytes that %s allows; shorten it", name, limit, l.Dialect.Name))
-	}
-	return nil
-}
-
 // addOwnColumns keeps those that are stored, and for a load adds those that the model asks for.
 func (l *layout) addOwnColumns(loading bool) {
 	e, n := l.e, l.Project.Naming
@@ -255,24 +183,6 @@ func (l *layout) listed() columns {
 	return cs
 }
 
-// earlyColumns are wide enough for listed keys that the entity's own types could not hold yet.
-func (l *layout) earlyColumns() columns {
-	cs := slices.Clone(l.listed())
-	var carried []plans.Column
-	if l.f.List != nil {
-		carried, _ = Pick(l.f.List.Columns, l.e.Detection.List.Key) // staging reports a missing one
-	}
-	for i, c := range cs {
-		if stored, ok := l.table(model.EarlyTable).storedColumn(c.Name); ok {
-			cs[i].Type, _ = l.common(c.Type, stored.Type)
-		}
-		if len(carried) == len(cs) && (l.e.Kind == model.Store || len(l.e.Detection.SourceKey) > 0) {
-			cs[i].Type, _ = l.common(cs[i].Type, carried[i].Type)
-		}
-	}
-	return cs
-}
-
 // named finds the stored columns that a setting names.
 func (l *layout) named(names []string, setting string) (cs columns, err error) {
 	all := slices.Concat(l.key, l.attrs.treated(model.SCD0, model.SCD1, model.SCD2))
@@ -285,33 +195,4 @@ func (l *layout) named(names []string, setting string) (cs columns, err error) {
 		cs = append(cs, all[i])
 	}
 	return cs, nil
-}
-
-// addSides keeps the side tables that exist, and for a load adds those that the model needs.
-func (l *layout) addSides(loading bool) error {
-	detection, records := l.e.Detection, l.recordsDeletes()
-	if _, err := l.named(detection.SourceKey, "source_key"); err != nil {
-		return err
-	}
-	detects := detection.Method != model.None
-	wide := slices.Concat(l.key, l.attrs)
-	add := func(suffix string, wanted bool, all, address columns) {
-		t := l.table(suffix)
-		if l.main.stored == nil {
-			t.stored = nil
-		}
-		if wanted && loading || t.stored != nil && l.owned(suffix) {
-			l.arrange(t, all, address)
-			l.sides = append(l.sides, t)
-		}
-	}
-	add(model.DetectionTable, detects, l.key, l.key)
-	add(model.HeldTable, records && detection.Method == model.FullSet && detection.List != nil, wide.plus(l.loaded), l.key)
-	add(model.EarlyTable, detection.RememberEarly, l.earlyColumns().plus(l.loaded), l.listed())
-	add(model.GoneTable, detects && !records, l.key.plus(l.loaded), l.key)
-	add(model.DeliveredTable, l.e.VersionsBy != "", wide.plus(l.validFrom, l.loaded), l.key.plus(l.validFrom))
-	add(model.LoadTimesTable, l.e.Tracking.ChangesOnly, columns{l.loaded}, columns{l.loaded})
-	overwrites := len(l.attrs.treated(model.SCD1)) > 0 || l.flag.present() && !l.validFrom.present()
-	add(model.JournalTable, overwrites || len(l.sides) > 0 || l.e.Tracking.Embryo, l.journalColumns().plus(l.main.columns...), nil)
-	return nil
 }
