@@ -21,7 +21,7 @@ func (l *layout) apply(b *script, set changeSet) {
 	d, t := l.Dialect, set.table
 	name, on := " "+t.name.Table, l.match(t.address, "t", "c")
 	if d.Merge && set.update+set.close+set.remove != "" {
-		b.exec("merge into"+name, l.merge(set, on))
+		b.exec("merge into"+name, l.merge(b, set, on))
 		return
 	}
 	if set.remove != "" {
@@ -53,7 +53,7 @@ func assignments(cs columns, value func(column) string) (set [][2]string) {
 }
 
 // merge does all actions in one statement, which is atomic even without a transaction.
-func (l *layout) merge(set changeSet, on string) string {
+func (l *layout) merge(b *script, set changeSet, on string) string {
 	t := set.table
 	var parts, clauses []string
 	part := func(action, query string, has columns, matched, then string) {
@@ -74,7 +74,11 @@ func (l *layout) merge(set changeSet, on string) string {
 	part("update", set.update, t.columns, "MATCHED", update(t.changeable()))
 	part("close", set.close, t.address.plus(l.validTo), "MATCHED", update(columns{l.validTo}))
 	part("insert", set.insert, t.columns, "NOT MATCHED", "INSERT ("+list(t.columns.names())+")"+nl+"VALUES ("+list(t.columns.of("c"))+")")
-	return "MERGE INTO " + t.q + " t" + nl + "USING " + sub(unionAll(parts...)) + " c" + nl + "ON " + on + nl + strings.Join(clauses, nl)
+	source := sub(unionAll(parts...))
+	if l.Dialect.StageMerge && strings.Contains(source, t.q) {
+		source = b.scratch("merged", "store the changes to "+t.name.Table, unionAll(parts...))
+	}
+	return "MERGE INTO " + t.q + " t" + nl + "USING " + source + " c" + nl + "ON " + on + nl + strings.Join(clauses, nl)
 }
 
 // reconcile is the change set that gives a table the wanted rows. It compares with have, which is
