@@ -21,4 +21,4 @@ test-standins: standins ## Run the conformance suite on fakesnow and on Spark wi
 	$(STANDIN_TEST) -timeout 12h
 
 test-standins-quick: standins ## Run one history on each of those stand-ins, and the Snowflake parser
-	$(STANDIN_TEST) -short -timeout 20m
+	$(STANDIN_TEST) -short -timeout 20m -run 'TestConformance|TestTheParser'

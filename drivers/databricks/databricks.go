@@ -6,6 +6,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/url"
 	"regexp"
@@ -25,8 +27,9 @@ import (
 // Open reads databricks://token:TOKEN@host/sql/1.0/warehouses/ID?catalog=C, or the same with
 // clientID and clientSecret in place of the token.
 func Open(raw string) (drivers.Database, error) {
-	// The client logs failed SQL to stderr, and its OAuth code uses the global logger.
+	// The client logs failed SQL to stderr, and on an HTTP error makes net/http log a complaint.
 	zerolog.SetGlobalLevel(zerolog.Disabled)
+	log.SetOutput(io.Discard)
 	dsn, err := dataSource(raw)
 	if err != nil {
 		return nil, err

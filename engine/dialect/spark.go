@@ -86,6 +86,7 @@ func spark(timestamp string) *Dialect {
 	return d
 }
 
+// Text gets no length: open-source Delta would enforce one that DESCRIBE TABLE does not show.
 func sparkType(t plans.Type, timestamp string) string {
 	switch t.Kind {
 	case plans.Int:
@@ -99,10 +100,6 @@ func sparkType(t plans.Type, timestamp string) string {
 		return map[int]string{4: "float", 8: "double"}[t.Size]
 	case plans.Bool, plans.Binary, plans.Date:
 		return string(t.Kind)
-	case plans.Text:
-		if t.Size > 0 {
-			return t.String()
-		}
 	case plans.Timestamp, plans.TimestampTZ:
 		if t.Size <= 6 { // only text holds more digits
 			return map[plans.Kind]string{plans.Timestamp: timestamp, plans.TimestampTZ: "timestamp"}[t.Kind]

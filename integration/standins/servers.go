@@ -41,6 +41,9 @@ var spark = sync.OnceValues(func() (string, error) {
 		"--class", "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2", "spark-internal")
 	cmd.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost", "SPARK_LOCAL_DIRS="+os.TempDir(),
 		"PYSPARK_PYTHON="+tool("spark/bin/python"))
+	if testing.Short() { // the optimizing compiler pays only in a long run
+		cmd.Env = append(cmd.Env, "SPARK_SUBMIT_OPTS=-XX:TieredStopAtLevel=1")
+	}
 	if err := serve(cmd, "127.0.0.1:10001"); err != nil {
 		return "", err
 	}
