@@ -160,7 +160,8 @@ type Dialect struct {
 	// Memory sets a session's working memory, given how many load at once. It may be nil.
 	Memory func(sessions int) string
 	// BulkJoins tells the optimizer that whole tables are about to be joined, until AnyJoins.
-	BulkJoins, AnyJoins string
+	// SideBySide adds that they come in two halves.
+	BulkJoins, SideBySide, AnyJoins string
 
 	// Top is some n rows of a query.
 	Top func(query string, n int) string

@@ -87,6 +87,7 @@ func (p *load) fullJoins() (joins []string) {
 	if half := p.Dialect.Half; half != nil && len(p.pinned) > 0 {
 		if condition := half(p.key.plain(), p.key.of("s")); condition != "" {
 			halves = []string{condition, "NOT " + condition}
+			p.b.exec("join the halves side by side", p.Dialect.SideBySide)
 		}
 	}
 	for _, half := range halves {

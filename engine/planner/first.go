@@ -13,7 +13,7 @@ func (p *load) first() bool {
 // fillEmpty plans a first load, which has nothing to compare with and so copies nothing aside.
 func (p *load) fillEmpty() (write func()) {
 	b := p.b
-	b.measure("count", p.sourceTally(), countRows(Inserted, distinct(selectFrom(p.key.of("s"), p.source+" s"))))
+	b.measure("count", p.sourceTally(), p.countKeys(Inserted, p.key, p.source, ""))
 	repeats := plans.Exceeds([]string{SourceRows}, Inserted)
 	p.checkKeys()
 	var unique string

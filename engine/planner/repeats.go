@@ -9,13 +9,20 @@ import (
 	"github.com/ddrun/ddrun/plans"
 )
 
+// countKeys counts the different keys among the rows d that meet a condition.
+func (p *load) countKeys(measure string, key columns, rows, where string) tally {
+	// A row store sorts for COUNT(DISTINCT), which beats hashing unless a collation is involved.
+	if c := key[0]; len(key) == 1 && !c.nullable && c.Type.Kind == plans.Int {
+		return count(rows+" d"+when(where != "", " WHERE "+where), measure, "DISTINCT "+c.of("d"))
+	}
+	return countRows(measure, distinct(selectFrom(key.of("d"), rows+" d", where)))
+}
+
 // findRepeats gives the counts that show whether a source row of a scratch table shares its identity
 // with another. Only those identities matter: the rows of any other equal its stored row, and so each
 // other.
 func (p *load) findRepeats(table string, identity columns) ([]tally, plans.Condition) {
-	keys := func(where string) tally {
-		return countRows("keys", distinct(selectFrom(identity.of("d"), table+" d", where)))
-	}
+	keys := func(where string) tally { return p.countKeys("keys", identity, table, where) }
 	if p.wholeSource() && p.source == p.raw {
 		// The source's keys are the live ones, less those that go, plus those that come: no second join.
 		return []tally{keys(cases(isNew, isReturned))}, plans.Exceeds([]string{SourceRows, "doomed"}, Live, "keys")

@@ -131,7 +131,7 @@ func (b *script) scratchSchema(catalog dialect.Catalog) {
 // tally counts the rows of one relation that meet each of some conditions.
 type tally struct {
 	from string
-	// counts holds pairs of a measure and its condition, which may be empty.
+	// counts holds pairs of a measure and its condition, which may be empty or "DISTINCT column".
 	counts []string
 }
 
@@ -147,7 +147,9 @@ func (b *script) measure(name string, tallies ...tally) {
 		var counts []string
 		for pair := range slices.Chunk(t.counts, 2) {
 			counted := "*"
-			if pair[1] != "" {
+			if strings.HasPrefix(pair[1], "DISTINCT ") {
+				counted = pair[1]
+			} else if pair[1] != "" {
 				counted = "CASE WHEN " + pair[1] + " THEN 1 END"
 			}
 			counts = append(counts, "COUNT("+counted+") AS n_"+pair[0])
