@@ -27,9 +27,9 @@ type Dialect struct {
 	Merge bool
 	// StageMerge says that a MERGE's source must not read its target, and is stored first if it does.
 	StageMerge bool
-	// SharedPass finds missing and changed rows in one full join. That pays where rows are stored
-	// whole, so that a second join on the keys alone would read them all again.
-	SharedPass bool
+	// RowStore says that rows are stored whole. One full join then beats a second on the keys alone,
+	// and writes gain from being sorted.
+	RowStore bool
 	// LastingScratch says that scratch tables are ordinary tables in ddrun's schema.
 	LastingScratch bool
 	// CaseBlind says that names which differ only in letter case are the same object.

@@ -13,7 +13,7 @@ func init() { platforms["postgres"] = postgres }
 func postgres() *Dialect {
 	d := standard()
 	d.TransactionalDDL, d.Snapshot, d.RowID, d.MaxName = true, true, "ctid", 63
-	d.SharedPass, d.Half = true, postgresHalf
+	d.RowStore, d.Half = true, postgresHalf
 	d.TryLock = func(name string) string {
 		return "SELECT CAST(pg_try_advisory_lock(hashtextextended(" + d.String(name) + ", 0)) AS integer)"
 	}
@@ -86,26 +86,24 @@ func postgres() *Dialect {
 		return []string{"BEGIN", "SELECT FROM " + strings.Join(relations, " s UNION ALL SELECT FROM ") + " s LIMIT 0"}, []string{"COMMIT"}
 	}
 	d.Memory = postgresMemory
-	// A wrong estimate must not choose nested loops for whole tables. Compiling pays for those alone.
-	d.BulkJoins = "SELECT set_config('enable_nestloop', 'off', false), set_config('jit', 'on', false)"
+	// A wrong estimate must not choose nested loops for whole tables.
+	d.BulkJoins = "SET enable_nestloop = off"
 	// Without parallel scans, each half of a full join gets a worker of its own.
 	d.SideBySide = "SET min_parallel_table_scan_size = '1TB'"
-	d.AnyJoins = "SELECT set_config('enable_nestloop', 'on', false), set_config('jit', 'off', false), " +
-		"set_config('min_parallel_table_scan_size', NULL, false)"
+	d.AnyJoins = "SELECT set_config('enable_nestloop', 'on', false), set_config('min_parallel_table_scan_size', NULL, false)"
 	// TRUNCATE would block readers until the commit, and show older snapshots an empty table.
 	d.Rebuild = emptyAndFill("DELETE FROM")
 	return d
 }
 
 // The connection check ends the statement of a killed client, and so frees its lock; servers on
-// Windows lack it. The optimizing passes of jit cost more than they save, and a parallel hash
+// Windows lack it. Compiling (jit) costs more than it saves, and a parallel hash
 // table would overflow the 64 MB of shared memory that a container has by default.
 const postgresSession = `DO $$ BEGIN
   SET TimeZone = 'UTC'; SET DateStyle = 'ISO, YMD'; SET IntervalStyle = 'postgres';
   SET standard_conforming_strings = on; SET extra_float_digits = 1; SET bytea_output = 'hex';
   SET default_transaction_isolation = 'read committed';
-  SET jit = off; SET jit_inline_above_cost = -1; SET jit_optimize_above_cost = -1;
-  SET random_page_cost = 1.1; SET parallel_tuple_cost = 0.01; SET enable_parallel_hash = off;
+  SET jit = off; SET random_page_cost = 1.1; SET parallel_tuple_cost = 0.01; SET enable_parallel_hash = off;
   SET default_statistics_target = 10; SET temp_buffers = '128MB';
   BEGIN SET client_connection_check_interval = '1s'; EXCEPTION WHEN invalid_parameter_value THEN NULL; END;
 END $$`

@@ -36,6 +36,10 @@ func (l *layout) apply(b *script, set changeSet) {
 	if set.close != "" {
 		b.exec("close rows in"+name, d.Update(t.q, sub(set.close), on, assignments(columns{l.validTo}, from("c"))))
 	}
+	if d.RowStore && strings.Contains(set.insert, t.q) {
+		// Sorting ends the reading first; a loop over the table would else rescan each row just inserted.
+		set.insert = selectFrom(t.columns.of("n"), sub(set.insert)+" n") + nl + "ORDER BY " + list(t.address.of("n"))
+	}
 	if set.insert != "" {
 		b.exec("insert rows into"+name, insertInto(t.q, t.columns, set.insert))
 	}

@@ -22,6 +22,9 @@ func (p *load) detect() error {
 		})
 	}
 	live := when(gone != never, "NOT ("+gone+")")
+	if p.recordsDeletes() {
+		live = p.isLive("c")
+	}
 	undelivered := "NOT " + p.among(p.key, "c", p.source)
 	var query string
 	switch method := p.e.Detection.Method; {
@@ -53,7 +56,7 @@ func (p *load) detect() error {
 	}
 	limit := p.e.Guard.MaxDeleted
 	if method := p.e.Detection.Method; method == model.FullSet || method == model.DeletedSet && limit != nil && limit.Percent {
-		p.tallies = append(p.tallies, count(rows+" c", Live, live))
+		p.tallies = append(p.tallies, countRows(Live, selectFrom([]string{"1 AS ddrun_one"}, rows+" c", live)))
 	}
 	p.b.exec("expect to join whole tables", when(p.e.Detection.Method == model.FullSet, p.Dialect.BulkJoins))
 	if query != "" {
@@ -72,7 +75,7 @@ func (p *load) wholeSource() bool {
 }
 
 // sharesPass reports whether diff finds the deleted set on its way.
-func (p *load) sharesPass() bool { return p.wholeSource() && p.Dialect.SharedPass && !p.e.HashRows }
+func (p *load) sharesPass() bool { return p.wholeSource() && p.Dialect.RowStore && !p.e.HashRows }
 
 // storedSpelling prefers a text key as it is stored, since the database may match another spelling
 // of it. The current row's alias is c.

@@ -102,7 +102,7 @@ func (p *load) splitDeleted() {
 	missing := cases(isGone, isStillGone)
 	p.keepDeleted(selectFrom(slices.Concat(p.key.plus(p.locator()).of("d"),
 		p.outlasting().as(func(c column) string { return p.was(c).of("d") }),
-		[]string{"1 AS ddrun_stored", oneIf(cases(isGone)) + " AS ddrun_live", "0 AS ddrun_exempt"}), p.delivered+" d", missing))
+		[]string{"1 AS ddrun_stored", oneIf(cases(isGone)) + " AS ddrun_live", "0 AS ddrun_exempt"}), p.delivered+" d", missing) + p.inRowOrder("d"))
 	p.b.exec("keep only the delivered rows", "DELETE FROM "+p.delivered+" WHERE "+strings.TrimPrefix(missing, "d."))
 }
 

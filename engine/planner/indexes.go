@@ -63,7 +63,8 @@ func (l *layout) indexes() (indexes []dialect.Index) {
 	if l.everyLoad() {
 		add(l.main, "load", columns{l.validFrom}, dialect.Index{})
 	} else if open != "" {
-		add(l.main, "open", columns{l.validTo}, dialect.Index{Where: open, OnlyPartial: true})
+		// With the flag in it, live keys are counted from the index alone.
+		add(l.main, "open", columns{}.plus(l.flag, l.validTo)[:1], dialect.Index{Where: open, OnlyPartial: true})
 	}
 	if cs, _ := l.named(l.e.Detection.Slice, ""); len(cs) > 0 {
 		add(l.main, "slice", cs, dialect.Index{NullSafe: true, Where: open})

@@ -52,9 +52,11 @@ func (l *layout) write(b *script, at time.Time, set changeSet) {
 // rebuildDetection replaces the delete detection table, and journals the difference.
 func (l *layout) rebuildDetection(b *script, at time.Time, deleted string) {
 	t := l.side(model.DetectionTable)
+	b.exec("expect to join whole tables", l.Dialect.BulkJoins)
 	l.record(b, "journal the changes to the deleted set", l.key, unionAll(
 		l.entries(at, addedPart, l.key, deleted, "NOT "+l.among(l.key, "h", t.q)),
 		l.entries(at, droppedPart, l.key, t.q, "NOT "+l.among(l.key, "h", deleted))))
+	b.exec("expect small joins again", l.Dialect.AnyJoins)
 	b.exec("rebuild "+t.name.Table, l.Dialect.Rebuild(t.q, selectFrom(t.columns.of("d"), deleted+" d"))...)
 }
 

@@ -27,6 +27,9 @@ func (p *load) findRepeats(table string, identity columns) ([]tally, plans.Condi
 		// The source's keys are the live ones, less those that go, plus those that come: no second join.
 		return []tally{keys(cases(isNew, isReturned))}, plans.Exceeds([]string{SourceRows, "doomed"}, Live, "keys")
 	}
+	if p.main.stored == nil && p.source == p.raw {
+		return []tally{keys("")}, plans.Exceeds([]string{SourceRows}, "keys")
+	}
 	rows := selectFrom([]string{"1 AS ddrun_one"}, p.source+" s", p.among(identity, "s", table))
 	return []tally{keys(""), countRows("key_rows", rows)}, plans.Exceeds([]string{"key_rows"}, "keys")
 }
