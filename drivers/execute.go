@@ -112,7 +112,7 @@ func (x Executor) step(ctx context.Context, step plans.Step, found Findings) err
 			return nil
 		}
 	}
-	if x.Progress != nil && step.SQL+step.Feed != "" {
+	if x.Progress != nil && step.SQL+step.Feed != "" && step.Action != plans.Sample {
 		x.Progress(step.Name)
 	}
 	sql := found.Measures.Bind(step.SQL)

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -106,6 +108,8 @@ func keys(rows [][]string) []string {
 			spelled[i] = "(" + spelled[i] + ")"
 		}
 	}
+	// Shorter first puts numbers in their order.
+	slices.SortFunc(spelled, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 	return spelled
 }
 
