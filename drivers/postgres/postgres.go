@@ -2,15 +2,11 @@
 package postgres
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,7 +17,13 @@ import (
 	"github.com/ddrun/ddrun/drivers/internal/address"
 )
 
-type database struct{ config *pgconn.Config }
+type database struct {
+	config *pgconn.Config
+	// idle keeps closed sessions: a new backend spends longer warming its caches than a small load takes.
+	idle chan *pgconn.PgConn
+}
+
+const maxIdle = 16
 
 // Open reads a libpq URL. Unless it or the environment names an sslmode, a remote server must
 // present a valid certificate.
@@ -54,7 +56,7 @@ func Open(raw string) (drivers.Database, error) {
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: 10 * time.Second}
 	}
-	return database{config}, nil
+	return database{config, make(chan *pgconn.PgConn, maxIdle)}, nil
 }
 
 // parse leaves the URL out of its error, since pgx cannot find the password in a malformed one.
@@ -71,14 +73,34 @@ func parse(raw string) (*pgconn.Config, error) {
 }
 
 func (db database) Connect(ctx context.Context) (drivers.Conn, error) {
+	for c, ok := db.takeIdle(); ok; c, ok = db.takeIdle() {
+		if c.Exec(ctx, "DISCARD ALL") == nil {
+			return c, nil
+		}
+		_ = c.hangUp() // it broke while idle
+	}
 	pg, err := pgconn.ConnectConfig(ctx, db.config.Copy())
 	if err != nil {
 		return nil, err
 	}
-	return conn{pg}, nil
+	return conn{pg, db.idle}, nil
 }
 
-func (database) Close() error { return nil }
+func (db database) takeIdle() (conn, bool) {
+	select {
+	case pg := <-db.idle:
+		return conn{pg, db.idle}, true
+	default:
+		return conn{}, false
+	}
+}
+
+func (db database) Close() error {
+	for c, ok := db.takeIdle(); ok; c, ok = db.takeIdle() {
+		_ = c.hangUp() // nothing is at stake in an idle session
+	}
+	return nil
+}
 
 func (database) Classify(err error) drivers.Fault {
 	var server *pgconn.PgError
@@ -97,119 +119,4 @@ func (database) Classify(err error) drivers.Fault {
 		fault.Class = drivers.Lost
 	}
 	return fault
-}
-
-type conn struct{ pg *pgconn.PgConn }
-
-// Exec uses the extended protocol, which takes one statement at a time.
-func (c conn) Exec(ctx context.Context, statement string) error {
-	_, err := c.pg.ExecParams(ctx, statement, nil, nil, nil, nil).Close()
-	// Only the detail names the view that is in the way.
-	if server, ok := errors.AsType[*pgconn.PgError](err); ok && server.Detail != "" && (server.Code == "2BP01" || server.Code == "0A000") {
-		return fmt.Errorf("%w: %s", err, server.Detail)
-	}
-	return err
-}
-
-// Query also answers "DESCRIBE query" with each column's name, type oid and modifier, which
-// Postgres offers in its protocol and not in SQL.
-func (c conn) Query(ctx context.Context, statement string, each func(drivers.Row) error) error {
-	if query, ok := strings.CutPrefix(statement, "DESCRIBE "); ok {
-		return c.describe(ctx, query, each)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	result := c.pg.ExecParams(ctx, statement, nil, nil, nil, nil)
-	var row drivers.Row
-	for result.NextRow() {
-		values := result.Values()
-		row = slices.Grow(row[:0], len(values))[:len(values)]
-		for i, value := range values {
-			row[i].String, row[i].Valid = string(value), value != nil
-		}
-		if err := each(row); err != nil {
-			cancel()
-			_, _ = result.Close()
-			return err
-		}
-	}
-	_, err := result.Close()
-	return err
-}
-
-func (c conn) describe(ctx context.Context, query string, each func(drivers.Row) error) error {
-	described, err := c.pg.Prepare(ctx, "", query, nil)
-	if err != nil {
-		return err
-	}
-	for _, f := range described.Fields {
-		if err := each(drivers.Row{
-			{String: f.Name, Valid: true},
-			{String: strconv.Itoa(int(f.DataTypeOID)), Valid: true},
-			{String: strconv.Itoa(int(f.TypeModifier)), Valid: true},
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-var copyEscapes = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`)
-
-func (c conn) Ingest(ctx context.Context, table string, columns []string, rows drivers.Rows) error {
-	reader, writer := io.Pipe()
-	produced := make(chan error, 1)
-	go func() {
-		out := bufio.NewWriterSize(writer, 1<<16)
-		err := rows(func(row drivers.Row) error {
-			// A bufio.Writer keeps its first error, so the last write reports them all.
-			for i, value := range row {
-				if i > 0 {
-					_ = out.WriteByte('\t')
-				}
-				if value.Valid {
-					_, _ = copyEscapes.WriteString(out, value.String)
-				} else {
-					_, _ = out.WriteString(`\N`)
-				}
-			}
-			return out.WriteByte('\n')
-		})
-		if err == nil {
-			err = out.Flush()
-		}
-		produced <- err
-		writer.CloseWithError(err)
-	}()
-	_, err := c.pg.CopyFrom(ctx, reader, fmt.Sprintf("COPY %s (%s) FROM STDIN", table, strings.Join(columns, ", ")))
-	_ = reader.Close()
-	if cause := <-produced; cause != nil && !errors.Is(cause, io.ErrClosedPipe) {
-		return cause
-	}
-	return err
-}
-
-func (c conn) Begin(ctx context.Context) error {
-	return c.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ")
-}
-
-func (c conn) Commit(ctx context.Context) error {
-	tag, err := c.pg.ExecParams(ctx, "COMMIT", nil, nil, nil, nil).Close()
-	if err == nil && tag.String() != "COMMIT" {
-		return errors.New("the server rolled back instead")
-	}
-	return err
-}
-
-func (c conn) Rollback(ctx context.Context) error { return c.Exec(ctx, "ROLLBACK") }
-
-// Close frees the locks first: the server would only do so after dropping the temporary tables,
-// when the next run may already be asking.
-func (c conn) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	if c.pg.TxStatus() == 'I' {
-		_ = c.Exec(ctx, "SELECT pg_advisory_unlock_all()")
-	}
-	return c.pg.Close(ctx)
 }
