@@ -45,6 +45,11 @@ func (l *layout) apply(b *script, set changeSet) {
 	}
 }
 
+// rebuild replaces all of a table's rows.
+func (l *layout) rebuild(b *script, t *table, rows string) {
+	b.exec("rebuild "+t.name.Table, l.Dialect.Rebuild(t.q, selectFrom(t.columns.of("d"), rows+" d"))...)
+}
+
 func (t *table) changeable() columns {
 	return t.columns.where(func(c column) bool { return !t.address.has(c) })
 }

@@ -57,7 +57,7 @@ func (l *layout) rebuildDetection(b *script, at time.Time, deleted string) {
 		l.entries(at, addedPart, l.key, deleted, "NOT "+l.among(l.key, "h", t.q)),
 		l.entries(at, droppedPart, l.key, t.q, "NOT "+l.among(l.key, "h", deleted))))
 	b.exec("expect small joins again", l.Dialect.AnyJoins)
-	b.exec("rebuild "+t.name.Table, l.Dialect.Rebuild(t.q, selectFrom(t.columns.of("d"), deleted+" d"))...)
+	l.rebuild(b, t, deleted)
 }
 
 // forget deletes the journal's entries whose time compares so with at.

@@ -71,8 +71,7 @@ func (l *layout) revert(b *script, from, until time.Time) (write func()) {
 			l.apply(b, set)
 		}
 		if detected != "" {
-			t := l.side(model.DetectionTable)
-			b.exec("rebuild "+t.name.Table, l.Dialect.Rebuild(t.q, selectFrom(t.columns.of("d"), detected+" d"))...)
+			l.rebuild(b, l.side(model.DetectionTable), detected)
 		}
 		l.revertEmbryos(b, from)
 		l.forget(b, "drop the journal of those loads", ">=", from)
