@@ -33,8 +33,9 @@ type Conn interface {
 	// Query streams the result. Integers arrive as digits and text as it is; callers cast
 	// anything else to text in SQL.
 	Query(ctx context.Context, statement string, each func(Row) error) error
-	// Ingest streams rows through the platform's bulk path into an existing table of text
-	// columns, outside any transaction. The names are quoted already.
+	// Ingest streams rows through the platform's bulk path into an existing table, outside any
+	// transaction. Its columns are text, unless the platform's dialect says otherwise. The names are
+	// quoted already.
 	Ingest(ctx context.Context, table string, columns []string, rows Rows) error
 	// Begin, Commit and Rollback are not called on a platform without transactions.
 	Begin(ctx context.Context) error

@@ -85,6 +85,7 @@ func imitate(w *engine.Warehouse, other *dialect.Dialect) {
 	d.Transactions, d.TransactionalDDL, d.Snapshot, d.Merge = other.Transactions, other.TransactionalDDL, other.Snapshot, other.Merge
 	d.LastingScratch, d.PersistValidity, d.Lease, d.MaxConcat = other.LastingScratch, other.PersistValidity, other.Lease, other.MaxConcat
 	d.RowID, d.Pin, d.AroundCopy, d.Memory, d.Analyze, d.BulkJoins, d.AnyJoins = "", nil, nil, nil, nil, "", ""
+	d.RowStore, d.Fingerprint, d.MayIndex, d.IngestsAs = other.RowStore, nil, nil, nil
 	if other.TryLock == nil {
 		d.TryLock = nil
 	}

@@ -72,6 +72,8 @@ type Dialect struct {
 	// Text turns a value into the canonical text of its kind, with every digit that the type has,
 	// and Parse turns such text into a value of type Cast(t). A time may lack its fraction.
 	Text, Parse func(t plans.Type, x string) string
+	// IngestsAs reports whether the bulk loader itself reads canonical text as the type. It may be nil.
+	IngestsAs func(plans.Type) bool
 	// Null is a NULL of the type; nil means a plain CAST.
 	Null func(plans.Type) string
 	// Convert brings x to a wider type, for platforms that do not do so by themselves; nil means x.
@@ -92,9 +94,9 @@ type Dialect struct {
 	// or unknown otherwise, so it is never negated.
 	Differ func(t plans.Type, a, b string) string
 
-	// Half is true for about half of all keys, and alike for keys that match; "" where it cannot be
-	// spelled. It is set where a full join uses one core, but two of them run side by side.
-	Half func(key []plans.Column, values []string) string
+	// Fingerprint is a signed 64-bit number that is alike for keys that match and seldom for others,
+	// or "" for a key that has none. It is set where numbers are much cheaper to tell apart than keys.
+	Fingerprint func(key []plans.Column, values []string) string
 
 	// Text functions, all exact under any collation. Concat gets no NULL and never cuts.
 	Concat  func(parts ...string) string
@@ -141,6 +143,9 @@ type Dialect struct {
 	FreeViews func(d *Dialect, views []string) (before, after []string)
 	// CreateIndex does nothing if the index exists. It is nil where indexes do not help.
 	CreateIndex func(d *Dialect, index Index) string
+	// MayIndex is a condition that holds if the user can index the table. It is set where an index
+	// can be added during a load without holding up readers.
+	MayIndex func(d *Dialect, table Name) string
 	// Constrain spells a constraint of a new table: inside its column list, or as statements that
 	// follow it (only with TransactionalDDL). It may be nil.
 	Constrain func(c Constraint) (inline string, after []string)
@@ -160,8 +165,11 @@ type Dialect struct {
 	// Memory sets a session's working memory, given how many load at once. It may be nil.
 	Memory func(sessions int) string
 	// BulkJoins tells the optimizer that whole tables are about to be joined, until AnyJoins.
-	// SideBySide adds that they come in two halves.
-	BulkJoins, SideBySide, AnyJoins string
+	// SideBySide adds that they come in two halves; it is set where a full join uses one core.
+	// MergeJoins adds that a table lies in key order, which the optimizer makes too little of.
+	BulkJoins, SideBySide, MergeJoins, AnyJoins string
+	// Page is the number of the page that a RowID points into. It is set with MergeJoins.
+	Page func(rowID string) string
 
 	// Top is some n rows of a query.
 	Top func(query string, n int) string
@@ -169,6 +177,9 @@ type Dialect struct {
 	// assignment is a column and its value. They are not used with Merge.
 	Update func(table, changes, on string, set [][2]string) string
 	Delete func(table, changes, on string) string
+	// UpdateRows gives constants to the rows whose RowID a query lists, which it holds in memory. It
+	// is set where that beats a join.
+	UpdateRows func(table, rowIDs string, set [][2]string) string
 	// Rebuild replaces a table's rows with those of a query that has all its columns in order,
 	// atomically or within the transaction.
 	Rebuild func(table, query string) []string

@@ -13,7 +13,7 @@ func init() { platforms["postgres"] = postgres }
 func postgres() *Dialect {
 	d := standard()
 	d.TransactionalDDL, d.Snapshot, d.RowID, d.MaxName = true, true, "ctid", 63
-	d.RowStore, d.Half = true, postgresHalf
+	d.RowStore, d.Fingerprint = true, postgresFingerprint
 	d.TryLock = func(name string) string {
 		return "SELECT CAST(pg_try_advisory_lock(hashtextextended(" + d.String(name) + ", 0)) AS integer)"
 	}
@@ -34,6 +34,7 @@ func postgres() *Dialect {
 		plans.TimestampTZ: postgresTime("{x} AT TIME ZONE 'UTC'"),
 	})
 	d.Parse = byKind(d, "CAST({x} AS {type})", map[plans.Kind]string{plans.Binary: "decode({x}, 'hex')"})
+	d.IngestsAs = func(t plans.Type) bool { return t.Kind != plans.Binary }
 	// Left alone, a source's collation would decide which stored keys match.
 	d.Convert = func(from, to plans.Type, x string) string {
 		if from.Kind != to.Kind || from.Fixed != to.Fixed || (from.Native == "citext") != (to.Native == "citext") {
@@ -63,7 +64,7 @@ func postgres() *Dialect {
 
 	d.Catalog, d.Describe, d.Allowed, d.User = postgresCatalog, postgresDescribe, postgresAllowed, "CAST(current_user AS text)"
 	d.SchemaPrivilege, d.ScratchPrivilege = "USAGE", "TEMPORARY"
-	d.FreeViews, d.CreateIndex = postgresFreeViews, postgresIndex
+	d.FreeViews, d.CreateIndex, d.MayIndex = postgresFreeViews, postgresIndex, postgresMayIndex
 	d.Constrain = func(c Constraint) (string, []string) {
 		add := fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s ", c.Table, c.Name)
 		switch {
@@ -90,7 +91,11 @@ func postgres() *Dialect {
 	d.BulkJoins = "SET enable_nestloop = off"
 	// Without parallel scans, each half of a full join gets a worker of its own.
 	d.SideBySide = "SET min_parallel_table_scan_size = '1TB'"
-	d.AnyJoins = "SELECT set_config('enable_nestloop', 'on', false), set_config('min_parallel_table_scan_size', NULL, false)"
+	d.MergeJoins, d.Page = "SET enable_hashjoin = off", format1("(CAST(CAST(%s AS text) AS point))[0]")
+	d.AnyJoins = "SELECT set_config(name, NULL, false)\nFROM unnest(ARRAY['enable_nestloop', 'enable_hashjoin', 'min_parallel_table_scan_size']) name"
+	d.UpdateRows = func(table, rowIDs string, set [][2]string) string {
+		return fmt.Sprintf("UPDATE %s\nSET %s\nWHERE ctid = ANY (ARRAY%s)", table, Assignments(set), rowIDs)
+	}
 	// TRUNCATE would block readers until the commit, and show older snapshots an empty table.
 	d.Rebuild = emptyAndFill("DELETE FROM")
 	return d
@@ -117,19 +122,23 @@ WHERE name IN ('work_mem', 'maintenance_work_mem') AND source IN ('default', 'co
   AND CAST(setting AS bigint) < kb`, 16*sessions)
 }
 
-func postgresHalf(key []plans.Column, values []string) string {
-	var hashes []string
+// postgresFingerprint seeds each column differently, or equal values would cancel out. Integers
+// and text have a hash that does not depend on their size; an array hashes by its type's own.
+func postgresFingerprint(key []plans.Column, values []string) string {
+	hashes := make([]string, len(key))
 	for i, c := range key {
-		hash := map[plans.Kind]string{plans.Int: "hashint8", plans.Text: "hashtext", plans.UUID: "uuid_hash", plans.Decimal: "hash_numeric"}[c.Type.Kind]
-		if hash != "" && c.Type.Native != "citext" {
-			hashes = append(hashes, "COALESCE("+hash+"("+values[i]+"), 0)")
+		function, value := "hash_array_extended", "ARRAY["+values[i]+"]"
+		switch kind := c.Type.Kind; {
+		case kind == plans.Float || kind == plans.JSON || kind == plans.Other || c.Type.Native == "citext":
+			return ""
+		case kind == plans.Int:
+			function, value = "hashint8extended", values[i]
+		case kind == plans.Text:
+			function, value = "hashtextextended", values[i]
 		}
+		hashes[i] = fmt.Sprintf("COALESCE(%s(%s, %d), 0)", function, value, i+1)
 	}
-	if len(hashes) == 0 {
-		return ""
-	}
-	// The join itself hashes by the low bits.
-	return "(" + strings.Join(hashes, " # ") + ") < 0"
+	return "(" + strings.Join(hashes, " # ") + ")"
 }
 
 // postgresTime falls back on a cast for what to_char would lose: infinity and years BC.
@@ -167,27 +176,6 @@ func postgresArray(d *Dialect, t plans.Type, x string) string {
 		name = "text"
 	}
 	return "ARRAY[CAST(" + x + " AS " + name + ")]"
-}
-
-func postgresIndex(d *Dialect, index Index) string {
-	var columns []string
-	for _, c := range index.Columns {
-		column := d.Quote(c.Name)
-		if index.NullSafe && strings.HasSuffix(c.Type.Native, "[]") {
-			return "" // the text of an array cannot be indexed
-		} else if index.NullSafe {
-			column = "(" + postgresArray(d, c.Type, column) + ")"
-		}
-		columns = append(columns, column)
-	}
-	sql := fmt.Sprintf("INDEX IF NOT EXISTS %s ON %s (%s)", d.Quote(index.Name), d.Qualify(index.Table), strings.Join(columns, ", "))
-	if index.Unique {
-		sql = "UNIQUE " + sql
-	}
-	if index.Where != "" {
-		sql += " WHERE " + index.Where
-	}
-	return "CREATE " + sql
 }
 
 func postgresFreeViews(d *Dialect, views []string) (before, after []string) {

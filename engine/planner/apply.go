@@ -9,12 +9,16 @@ import (
 
 // changeSet is the one write contract: a query per action, each of them optional, and no row in two
 // of them. Inserts and updates have all of the table's columns with their final values. Removals
-// have the address; closings have the address, or else ddrun_row, and the new valid-to.
+// have the address, and closings the address and the new valid-to.
 type changeSet struct {
 	table                         *table
 	insert, update, close, remove string
-	byRow                         bool
+	// closeAt, if set, is the valid-to of all closings, which have ddrun_row in place of the address.
+	closeAt string
 }
+
+// maxRowList is how many row ids a statement may hold in memory, at some 40 bytes each.
+const maxRowList = 5_000_000
 
 // apply writes a change set with the statements that the platform does best.
 func (l *layout) apply(b *script, set changeSet) {
@@ -30,11 +34,8 @@ func (l *layout) apply(b *script, set changeSet) {
 	if set.update != "" {
 		b.exec("overwrite rows in"+name, d.Update(t.q, sub(set.update), on, assignments(t.changeable(), from("c"))))
 	}
-	if set.byRow {
-		on = "t." + d.RowID + " = c.ddrun_row"
-	}
 	if set.close != "" {
-		b.exec("close rows in"+name, d.Update(t.q, sub(set.close), on, assignments(columns{l.validTo}, from("c"))))
+		l.closeRows(b, set)
 	}
 	if d.RowStore && strings.Contains(set.insert, t.q) {
 		// Sorting ends the reading first; a loop over the table would else rescan each row just inserted.
@@ -43,6 +44,26 @@ func (l *layout) apply(b *script, set changeSet) {
 	if set.insert != "" {
 		b.exec("insert rows into"+name, insertInto(t.q, t.columns, set.insert))
 	}
+}
+
+func (l *layout) closeRows(b *script, set changeSet) {
+	d, t := l.Dialect, set.table
+	name, closings, on := "close rows in "+t.name.Table, set.close, l.match(t.address, "t", "c")
+	if set.closeAt != "" {
+		// A row store is then written page by page.
+		closings = selectFrom([]string{"c.*"}, sub(set.close)+" c") + when(d.RowStore, nl+"ORDER BY c.ddrun_row")
+		on = "t." + d.RowID + " = c.ddrun_row"
+	}
+	byJoin := func() { b.exec(name, d.Update(t.q, sub(closings), on, assignments(columns{l.validTo}, from("c")))) }
+	if set.closeAt == "" || d.UpdateRows == nil {
+		byJoin()
+		return
+	}
+	many := closesMore(maxRowList)
+	b.onlyIf(many.Negated(), func() {
+		b.exec(name, d.UpdateRows(t.q, sub(selectFrom([]string{"c.ddrun_row"}, sub(set.close)+" c")), [][2]string{{l.validTo.q, set.closeAt}}))
+	})
+	b.onlyIf(many, byJoin)
 }
 
 // rebuild replaces all of a table's rows.

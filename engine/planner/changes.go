@@ -70,9 +70,7 @@ func (p *load) changes() changeSet {
 	// A row that is overwritten too is closed by that update.
 	set.close = unionAll(closing(p.delivered, or(cases(isReturned), "("+and(cases(isChanged), "d.ddrun_scd1 = 0")+")")),
 		when(tombstones != "", closing(p.deleted, "d.ddrun_live = 1")))
-	if set.update, set.byRow = p.overwrites(), p.byRow(); p.inRowOrder("d") != "" {
-		set.close = selectFrom([]string{"d.*"}, sub(set.close)+" d") + p.inRowOrder("d")
-	}
+	set.update, set.closeAt = p.overwrites(), when(p.byRow(), p.now)
 	return set
 }
 

@@ -126,6 +126,14 @@ func (s Site) match(cs columns, a, b string) string {
 	})...)
 }
 
+// fingerprint is a number for the columns' values, or "" where the platform has none.
+func (s Site) fingerprint(cs columns, alias string) string {
+	if s.Dialect.Fingerprint == nil {
+		return ""
+	}
+	return s.Dialect.Fingerprint(cs.plain(), cs.of(alias))
+}
+
 // differ holds if any of the columns differs at all between two relations.
 func (s Site) differ(cs columns, a, b string) string {
 	return or(cs.each(func(c column) string { return s.Dialect.Differ(c.Type, c.of(a), c.of(b)) })...)

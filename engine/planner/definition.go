@@ -22,7 +22,9 @@ type Definition struct {
 	Nullable bool `json:"nullable,omitempty"`
 	// Objects holds the suffixes of the side tables and views.
 	Objects []string `json:"objects,omitempty"`
-	// Built fingerprints the columns, views and indexes, once all of them are in place.
+	// Shallow says that the index of current rows waits until history is deep.
+	Shallow bool `json:"shallow,omitempty"`
+	// Built fingerprints the columns, views and indexes, once all of them are in place or waiting.
 	Built string `json:"built,omitempty"`
 }
 

@@ -55,7 +55,7 @@ func (p *load) detect() error {
 		return nil
 	}
 	limit := p.e.Guard.MaxDeleted
-	if method := p.e.Detection.Method; method == model.FullSet || method == model.DeletedSet && limit != nil && limit.Percent {
+	if method := p.e.Detection.Method; method == model.FullSet && !p.sharesPass() || method == model.DeletedSet && limit != nil && limit.Percent {
 		p.tallies = append(p.tallies, countRows(Live, selectFrom([]string{"1 AS ddrun_one"}, rows+" c", live)))
 	}
 	p.b.exec("expect to join whole tables", when(p.e.Detection.Method == model.FullSet, p.Dialect.BulkJoins))
@@ -73,9 +73,6 @@ func (p *load) keepDeleted(query string) {
 func (p *load) wholeSource() bool {
 	return p.e.Detection.Method == model.FullSet && p.list == "" && p.recordsDeletes()
 }
-
-// sharesPass reports whether diff finds the deleted set on its way.
-func (p *load) sharesPass() bool { return p.wholeSource() && p.Dialect.RowStore && !p.e.HashRows }
 
 // storedSpelling prefers a text key as it is stored, since the database may match another spelling
 // of it. The current row's alias is c.

@@ -27,22 +27,26 @@ func cases(values ...string) string { return "d.ddrun_case IN (" + strings.Join(
 // costs in proportion to the change.
 func (p *load) diff() {
 	p.addRestorable()
+	// An incremental source is small beside a keep list, and is best looked up row by row.
+	bulk := p.e.Detection.Method == model.FullSet
+	p.b.exec("expect small joins again", when(bulk && p.e.Incremental, p.Dialect.AnyJoins))
 	isAbsent, inSet, isMissing, setJoin := p.locator().of("c")+" IS NULL", never, never, ""
 	if p.list != "" && p.recordsDeletes() {
 		inSet, setJoin = "d.ddrun_stored IS NOT NULL", leftJoin(p.deleted, "d", p.match(p.key, "d", "s"))
 	}
 	key, remembered := p.key.as(p.storedSpelling("s")), p.attrs.where(p.carriedOver)
 	if p.sharesPass() {
-		isMissing, remembered = "s.ddrun_one IS NULL", remembered.plus(p.outlasting()...)
+		isMissing, remembered = p.undelivered(), remembered.plus(p.outlasting()...)
 		key = p.key.as(func(c column) string { return "COALESCE(" + c.of("c") + ", " + c.of("s") + ")" })
 	}
 	differs := func(histories ...model.History) string { return p.differ(p.attrs.treated(histories...), "s", "c") }
-	picked := slices.Concat(key, p.active().of("s"), given(
+	// The attributes come last, since a row store would step over them in each later count.
+	picked := slices.Concat(key, given(
 		p.locator().of("c"), when(p.softDeletes(), "s.ddrun_listed"),
 		choose(isMissing, choose(p.isTombstone("c"), isStillGone, isGone), inSet, isSuppressed, isAbsent, isNew, p.isTombstone("c"), isReturned,
 			differs(model.SCD2), isChanged, differs(model.SCD1), isCorrected, isSame)+" AS ddrun_case",
-		oneIf(differs(model.SCD1))+" AS ddrun_scd1"))
-	carried := p.key.plus(p.active()...).plus(p.locator(), p.listedMark(), column{q: "ddrun_case"}, column{q: "ddrun_scd1"})
+		oneIf(differs(model.SCD1))+" AS ddrun_scd1"), p.active().of("s"))
+	carried := p.key.plus(p.locator(), p.listedMark(), column{q: "ddrun_case"}, column{q: "ddrun_scd1"}).plus(p.active()...)
 	for _, c := range remembered {
 		value := c.of("c")
 		if !p.carriedOver(c) {
@@ -58,7 +62,8 @@ func (p *load) diff() {
 		return or(append([]string{isAbsent, isMissing, p.isTombstone("c"), inSet}, values...)...)
 	}
 	source, joins := p.source, leftJoin(p.current(), "c", p.match(p.key, "c", "s"))+setJoin
-	if p.e.HashRows {
+	// A row store reads whole rows anyway, and comparing them costs less than hashing them.
+	if p.e.HashRows && !p.Dialect.RowStore {
 		source = sub(selectFrom([]string{"s.*"}, source+" s"+joins, unequal(p.hash.of("c")+" IS NULL",
 			p.hash.of("c")+" <> "+p.rowHash(p.loadedFrom("s")),
 			p.differ(compared.where(func(c column) bool { return !p.hashable(c) }), "s", "c"))))
@@ -71,39 +76,13 @@ func (p *load) diff() {
 		relations[i] = selectFrom(picked, relation, unequal(p.differ(compared, "s", "c")))
 	}
 	p.delivered = p.b.scratch("delivered", "find the rows that differ", unionAll(relations...), append(p.key.names(), "ddrun_case")...)
-	p.b.exec("expect small joins again", when(p.e.Detection.Method == model.FullSet, p.Dialect.AnyJoins))
+	p.b.exec("expect small joins again", when(bulk && !p.e.Incremental, p.Dialect.AnyJoins))
 	if p.sharesPass() {
 		p.splitDeleted()
 	}
 	outcomes := count(p.delivered+" d", Inserted, cases(isNew), Updated, cases(isChanged, isCorrected),
 		Restored, cases(isReturned), Suppressed, cases(isSuppressed))
 	p.settleRepeats(p.delivered, p.key, carried, outcomes)
-}
-
-// fullJoins pairs the source with the current rows, in two halves where that is faster.
-func (p *load) fullJoins() (joins []string) {
-	halves := []string{""}
-	// Scratch tables cannot be read in parallel.
-	if half := p.Dialect.Half; half != nil && len(p.pinned) > 0 {
-		if condition := half(p.key.plain(), p.key.of("s")); condition != "" {
-			halves = []string{condition, "NOT " + condition}
-			p.b.exec("join the halves side by side", p.Dialect.SideBySide)
-		}
-	}
-	for _, half := range halves {
-		joins = append(joins, sub(selectFrom(append(p.key.plus(p.active()...).of("s"), "1 AS ddrun_one"), p.source+" s", half))+" s"+
-			nl+"FULL JOIN "+filtered(p.current(), half)+" c ON "+p.match(p.key, "c", "s"))
-	}
-	return joins
-}
-
-// splitDeleted moves the missing keys of a shared pass to the deleted set.
-func (p *load) splitDeleted() {
-	missing := cases(isGone, isStillGone)
-	p.keepDeleted(selectFrom(slices.Concat(p.key.plus(p.locator()).of("d"),
-		p.outlasting().as(func(c column) string { return p.was(c).of("d") }),
-		[]string{"1 AS ddrun_stored", oneIf(cases(isGone)) + " AS ddrun_live", "0 AS ddrun_exempt"}), p.delivered+" d", missing) + p.inRowOrder("d"))
-	p.b.exec("keep only the delivered rows", "DELETE FROM "+p.delivered+" WHERE "+strings.TrimPrefix(missing, "d."))
 }
 
 func (p *load) softDeletes() bool { return p.e.Detection.DeletedWhen != "" }

@@ -95,7 +95,7 @@ func (l *layout) evolve(b *script) (later func()) {
 	complete := func() {
 		b.exec("declare the keys", constraints...)
 		for _, index := range l.indexes() {
-			b.exec("index "+index.Table.Table, d.CreateIndex(d, index))
+			b.exec("index "+index.Table.Table, when(!l.waits(index), d.CreateIndex(d, index)))
 		}
 		b.exec("register the entity", l.register(l.definition, 2))
 	}

@@ -1,9 +1,6 @@
 package planner
 
-import (
-	"github.com/ddrun/ddrun/engine/model"
-	"github.com/ddrun/ddrun/plans"
-)
+import "github.com/ddrun/ddrun/engine/model"
 
 // first reports whether the source can go straight into a new table.
 func (p *load) first() bool {
@@ -13,11 +10,16 @@ func (p *load) first() bool {
 // fillEmpty plans a first load, which has nothing to compare with and so copies nothing aside.
 func (p *load) fillEmpty() (write func()) {
 	b := p.b
-	b.measure("count", p.sourceTally(), p.countKeys(Inserted, p.key, p.source, ""))
-	repeats := plans.Exceeds([]string{SourceRows}, Inserted)
+	tallies, repeats := p.findAnyRepeats(Inserted, p.key, p.source)
+	b.measure("count", append(tallies, p.sourceTally())...)
 	p.checkKeys()
 	var unique string
-	b.onlyIf(repeats, func() { unique = p.collapse(p.source, p.key, p.key.plus(p.active()...)) })
+	b.onlyIf(repeats, func() {
+		unique = p.collapse(p.source, p.key, p.key.plus(p.active()...))
+		if p.fingerprint(p.key, "d") != "" {
+			b.measure("count again", count(unique+" u", Inserted, ""))
+		}
+	})
 	b.reading("judge")
 	p.sample(Inserted, p.source)
 	p.ownRules()

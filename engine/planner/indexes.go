@@ -40,17 +40,23 @@ func (l *layout) constraints() (inline, after []string) {
 	return inline, after
 }
 
+func (l *layout) index(t *table, role string, cs columns, index dialect.Index) dialect.Index {
+	index.Name = l.objectName(role, append(cs.names(), t.suffix, fmt.Sprint(index.NullSafe), index.Where)...)
+	index.Table, index.Columns = t.name, cs.plain()
+	return index
+}
+
+func (l *layout) openRows() string { return when(l.validTo.present(), l.validTo.q+" = "+l.at(openEnd)) }
+
 // indexes keep the cost of a small load, and of deep history, off the size of the table.
 func (l *layout) indexes() (indexes []dialect.Index) {
 	if l.Dialect.CreateIndex == nil {
 		return nil
 	}
 	add := func(t *table, role string, cs columns, index dialect.Index) {
-		index.Name = l.objectName(role, append(cs.names(), t.suffix, fmt.Sprint(index.NullSafe), index.Where)...)
-		index.Table, index.Columns = t.name, cs.plain()
-		indexes = append(indexes, index)
+		indexes = append(indexes, l.index(t, role, cs, index))
 	}
-	open := when(l.validTo.present(), l.validTo.q+" = "+l.at(openEnd))
+	open := l.openRows()
 	if l.primaryKey() == nil {
 		// One MERGE may open a version before it closes the last, and a partitioned table wants its
 		// own columns in a unique index.
@@ -63,8 +69,7 @@ func (l *layout) indexes() (indexes []dialect.Index) {
 	if l.everyLoad() {
 		add(l.main, "load", columns{l.validFrom}, dialect.Index{})
 	} else if open != "" {
-		// With the flag in it, live keys are counted from the index alone.
-		add(l.main, "open", columns{}.plus(l.flag, l.validTo)[:1], dialect.Index{Where: open, OnlyPartial: true})
+		indexes = append(indexes, l.depthIndex())
 	}
 	if cs, _ := l.named(l.e.Detection.Slice, ""); len(cs) > 0 {
 		add(l.main, "slice", cs, dialect.Index{NullSafe: true, Where: open})

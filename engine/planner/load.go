@@ -41,6 +41,7 @@ func (s Site) Load(f *Facts, run Run) (plan plans.Plan, notes []string, err erro
 	if run.NoDDL && (p.outdated() || p.parent != nil && p.parent.outdated()) {
 		return plan, p.notes, Refusal("its objects have to be created or altered first: run `ddrun migrate`, or load without --no-ddl")
 	}
+	p.startShallow()
 	p.b.memory(run)
 	if err := p.stage(); err != nil {
 		return plan, nil, err
@@ -159,9 +160,10 @@ func (p *load) conclude(command string, write func()) plans.Plan {
 	b.commit(command, p.f, p.run, own, func() {
 		write()
 		later()
-		if d := p.Dialect; d.Analyze != nil && len(p.f.State.Changes) == 0 && !p.run.NoDDL {
+		p.deepenIfDue()
+		if len(p.f.State.Changes) == 0 && !p.run.NoDDL {
 			sliced, _ := p.named(p.e.Detection.Slice, "")
-			b.exec("gather statistics", d.Analyze(p.main.q, p.listed().plus(p.key...).plus(sliced...).plus(p.flag, p.validFrom, p.validTo).names()))
+			b.analyze(p.main.q, p.listed().plus(p.key...).plus(sliced...).plus(p.flag, p.validFrom, p.validTo).names())
 		}
 	})
 	if keep := p.e.KeepUndo; keep < len(reach) {
@@ -187,5 +189,8 @@ func (s Site) Migrate(f *Facts, run Run) (plan plans.Plan, notes []string, err e
 	}
 	p.b.defining("evolve")
 	p.evolveAll()()
+	if depth := f.State.depth; depth != nil && depth.room < 0 {
+		p.deepen()
+	}
 	return p.b.done(), p.notes, nil
 }

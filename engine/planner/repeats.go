@@ -9,13 +9,23 @@ import (
 	"github.com/ddrun/ddrun/plans"
 )
 
-// countKeys counts the different keys among the rows d that meet a condition.
+// countKeys counts the different keys among the rows d that meet a condition. Keys that share a
+// fingerprint count as one, which at worst starts a search for repeats that finds none.
 func (p *load) countKeys(measure string, key columns, rows, where string) tally {
-	// A row store sorts for COUNT(DISTINCT), which beats hashing unless a collation is involved.
+	number := p.fingerprint(key, "d")
 	if c := key[0]; len(key) == 1 && !c.nullable && c.Type.Kind == plans.Int {
-		return count(rows+" d"+when(where != "", " WHERE "+where), measure, "DISTINCT "+c.of("d"))
+		number = c.of("d")
+	}
+	// A row store sorts for COUNT(DISTINCT), which for numbers beats hashing.
+	if number != "" {
+		return count(rows+" d"+when(where != "", " WHERE "+where), measure, "DISTINCT "+number)
 	}
 	return countRows(measure, distinct(selectFrom(key.of("d"), rows+" d", where)))
+}
+
+// findAnyRepeats is findRepeats for rows that stand for the whole source.
+func (p *load) findAnyRepeats(measure string, identity columns, rows string) ([]tally, plans.Condition) {
+	return []tally{p.countKeys(measure, identity, rows, "")}, plans.Exceeds([]string{SourceRows}, measure)
 }
 
 // findRepeats gives the counts that show whether a source row of a scratch table shares its identity
@@ -28,7 +38,7 @@ func (p *load) findRepeats(table string, identity columns) ([]tally, plans.Condi
 		return []tally{keys(cases(isNew, isReturned))}, plans.Exceeds([]string{SourceRows, "doomed"}, Live, "keys")
 	}
 	if p.main.stored == nil && p.source == p.raw {
-		return []tally{keys("")}, plans.Exceeds([]string{SourceRows}, "keys")
+		return p.findAnyRepeats("keys", identity, table)
 	}
 	rows := selectFrom([]string{"1 AS ddrun_one"}, p.source+" s", p.among(identity, "s", table))
 	return []tally{keys(""), countRows("key_rows", rows)}, plans.Exceeds([]string{"key_rows"}, "keys")

@@ -1,7 +1,6 @@
 package planner
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -94,10 +93,14 @@ func (b *script) scratch(name, purpose, query string, stats ...string) string {
 		b.exec("drop what a killed run left", when(!strings.Contains(d.CreateScratch("", ""), "OR REPLACE"), d.DropScratch(table)))
 	}
 	b.exec(purpose, create)
-	if d.Analyze != nil && len(stats) > 0 {
-		b.exec("gather statistics", d.Analyze(table, stats))
-	}
+	b.analyze(table, stats)
 	return table
+}
+
+func (b *script) analyze(table string, columns []string) {
+	if b.Dialect.Analyze != nil && len(columns) > 0 {
+		b.exec("gather statistics", b.Dialect.Analyze(table, columns))
+	}
 }
 
 // copy is scratch for a query on the user's own tables, which others may be refilling.
@@ -126,41 +129,6 @@ func (b *script) scratchSchema(catalog dialect.Catalog) {
 		b.exec("make room for scratch tables", d.CreateSchema(d.Quote(schema)))
 		b.plan.Cleanup = append(b.plan.Cleanup, given(d.DropSchema(d.Quote(schema)))...)
 	}
-}
-
-// tally counts the rows of one relation that meet each of some conditions.
-type tally struct {
-	from string
-	// counts holds pairs of a measure and its condition, which may be empty or "DISTINCT column".
-	counts []string
-}
-
-func count(from string, counts ...string) tally { return tally{from, counts} }
-
-func countRows(measure, query string) tally { return count(sub(query)+" q", measure, "") }
-
-// measure takes all the counts in one statement, and one pass over each relation.
-func (b *script) measure(name string, tallies ...tally) {
-	var measures, picked, relations []string
-	for i, t := range tallies {
-		alias := fmt.Sprintf("m%d", i+1)
-		var counts []string
-		for pair := range slices.Chunk(t.counts, 2) {
-			counted := "*"
-			if strings.HasPrefix(pair[1], "DISTINCT ") {
-				counted = pair[1]
-			} else if pair[1] != "" {
-				counted = "CASE WHEN " + pair[1] + " THEN 1 END"
-			}
-			counts = append(counts, "COUNT("+counted+") AS n_"+pair[0])
-			measures, picked = append(measures, pair[0]), append(picked, alias+".n_"+pair[0])
-		}
-		relations = append(relations, sub(selectFrom(counts, t.from))+" "+alias)
-	}
-	b.add(plans.Step{
-		Action: plans.Measure, Name: name, Columns: measures,
-		SQL: selectFrom(picked, strings.Join(relations, nl+"CROSS JOIN ")),
-	})
 }
 
 func insertInto(table string, cs columns, query string) string {

@@ -25,17 +25,24 @@ func (p *load) stage() error {
 }
 
 // fix returns a relation with the columns' inputs and the extra values, whose rows stay the same
-// throughout the load. A plain table under a snapshot needs no copy, unless values are computed.
+// throughout the load. Unless values are computed, a plain table under a snapshot needs no copy, and
+// nor does a feed that arrives typed.
 func (p *load) fix(name string, in Input, derived []model.Derived, cs columns, extra, stats []string) string {
 	d := p.Dialect
-	query := selectFrom(append(cs.as(input), extra...), p.b.open(in, derived)+" s")
-	hashed := p.e.Kind != model.Store && cs.has(p.key[0])
-	if !d.Snapshot || !d.TransactionalDDL || in.Table == nil || !in.Table.Plain || hashed || len(extra)+len(derived) > 0 {
+	relation := p.b.open(in, derived)
+	query := selectFrom(append(cs.as(input), extra...), relation+" s")
+	computed := p.e.Kind != model.Store && cs.has(p.key[0]) || len(extra)+len(derived) > 0
+	asStored := slices.Equal(cs.each(input), cs.of("s"))
+	switch {
+	case !computed && asStored && p.arrivesTyped(in):
+		p.b.analyze(relation, stats)
+	case !computed && d.Snapshot && d.TransactionalDDL && in.Table != nil && in.Table.Plain:
+		p.pinned = append(p.pinned, d.Qualify(in.Table.Name))
+	default:
 		return p.b.copy(name, "read the "+name+" once", query, stats, in.from)
 	}
-	p.pinned = append(p.pinned, d.Qualify(in.Table.Name))
-	if slices.Equal(cs.each(input), cs.of("s")) {
-		return in.from
+	if asStored {
+		return relation
 	}
 	return sub(query)
 }

@@ -35,6 +35,8 @@ type State struct {
 	RunDone, AttemptDone bool
 	// Pending is a write that began on a platform without transactions, and has no audit row.
 	Pending *Pending
+	// depth is set while the index of current rows is put off.
+	depth *depth
 }
 
 // Pending is an unfinished write.
@@ -97,6 +99,9 @@ func (s Site) ReadState(ask dialect.Ask, f *Facts, run Run) (state State, err er
 	if state.Definition == nil || !s.Stored(f) {
 		state.TableID = digest(run.ID, s.tableName(f.Entity)) + digest(run.ID)
 		return state, nil
+	}
+	if err := s.readDepth(ask, f.Entity, &state); err != nil {
+		return state, err
 	}
 	if rows, err = ask(finish(s.recentLoads(state.TableID, f.Entity.KeepUndo, run))); err != nil {
 		return state, err

@@ -62,11 +62,6 @@ func (l *layout) byRow() bool {
 		l.settled(l.main) && l.main.stored.RowID && l.validTo.present()
 }
 
-// inRowOrder sorts rows as a row store has them, so that writes go through it page by page.
-func (l *layout) inRowOrder(alias string) string {
-	return when(l.byRow() && l.Dialect.RowStore, nl+"ORDER BY "+l.locator().of(alias))
-}
-
 // locator is the column that, with the key, finds a current row again. It is never NULL.
 func (l *layout) locator() column {
 	switch {

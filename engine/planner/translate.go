@@ -26,10 +26,11 @@ func (s Site) Translate(f *Facts, to Site, run Run) (*Facts, error) {
 		return out
 	}
 	t := *f
-	t.Catalog, t.Sources, t.List = dialect.Catalog{}, nil, nil
+	t.Catalog, t.Sources, t.List, t.State.depth = dialect.Catalog{}, nil, nil, nil
 	var key []string
 	if f.State.Definition != nil {
 		definition := *f.State.Definition
+		definition.Shallow = definition.Shallow && d.MayIndex != nil
 		t.State.Definition, key = &definition, definition.Key
 	}
 	for _, schema := range f.Catalog.Schemas {

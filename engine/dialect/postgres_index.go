@@ -1,0 +1,42 @@
+package dialect
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ddrun/ddrun/plans"
+)
+
+func postgresIndex(d *Dialect, index Index) string {
+	var columns []string
+	for _, c := range index.Columns {
+		column := d.Quote(c.Name)
+		if index.NullSafe && strings.HasSuffix(c.Type.Native, "[]") {
+			return "" // the text of an array cannot be indexed
+		} else if index.NullSafe {
+			column = "(" + postgresArray(d, c.Type, column) + ")"
+		} else if postgresBytewise(c.Type) {
+			column += " text_pattern_ops"
+		}
+		columns = append(columns, column)
+	}
+	sql := fmt.Sprintf("INDEX IF NOT EXISTS %s ON %s (%s)", d.Quote(index.Name), d.Qualify(index.Table), strings.Join(columns, ", "))
+	if index.Unique {
+		sql = "UNIQUE " + sql
+	}
+	if index.Where != "" {
+		sql += " WHERE " + index.Where
+	}
+	return "CREATE " + sql
+}
+
+// postgresBytewise reports whether an index can order the type by its bytes, which is several times
+// faster than by a locale. It still serves "=", since a database's default collation is deterministic.
+func postgresBytewise(t plans.Type) bool {
+	return t.Kind == plans.Text && t.Collation == "" && !t.Fixed && t.Native != "citext"
+}
+
+func postgresMayIndex(d *Dialect, table Name) string {
+	return fmt.Sprintf("%s AND (SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = to_regclass(%s))",
+		postgresAllowed(d, "CREATE", Name{Schema: table.Schema}), d.String(d.Qualify(table)))
+}
