@@ -6,12 +6,25 @@ import (
 
 	"github.com/ddrun/ddrun/engine"
 	"github.com/ddrun/ddrun/integration/conformance"
+	"github.com/ddrun/ddrun/plans"
 )
 
 func TestConformance(t *testing.T) {
 	scenarios, err := conformance.Scenarios()
 	must(t, err)
 	each(t, variants, func(t *testing.T, w *engine.Warehouse) { runAll(t, w, scenarios) })
+}
+
+// Tables this small would never have two keys with one fingerprint, more closings than a statement
+// can list, or rows out of key order.
+func TestConformanceOnTheRarePaths(t *testing.T) {
+	scenarios, err := conformance.Scenarios()
+	must(t, err)
+	each(t, postgres, func(t *testing.T, w *engine.Warehouse) {
+		w.Dialect.Fingerprint = func([]plans.Column, []string) string { return "(0)" }
+		w.Dialect.UpdateRows, w.Dialect.MergeJoins = nil, ""
+		runAll(t, w, scenarios)
+	})
 }
 
 func scenario(t *testing.T, name string) conformance.Scenario {

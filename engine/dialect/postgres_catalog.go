@@ -24,15 +24,16 @@ func postgresStorable(t plans.Type) string {
 }
 
 // postgresColumns reads a domain as its base type, whose constraints a tombstone need not meet.
+// Built-in types, whose oids are below 10000, are spared that search.
 const postgresColumns = `SELECT n.nspname, c.relname,
   concat(CASE WHEN c.relkind = 'r' AND NOT c.relrowsecurity AND NOT c.relhassubclass THEN 'p' END,
          CASE WHEN c.relkind = 'r' AND NOT c.relhassubclass THEN 'r' END,
          CASE WHEN pg_table_is_visible(c.oid) THEN 'v' END),
   a.attname,
-  (WITH RECURSIVE base(type, modifier, depth) AS (
+  CASE WHEN a.atttypid < 10000 THEN format_type(a.atttypid, a.atttypmod) ELSE (WITH RECURSIVE base(type, modifier, depth) AS (
      SELECT a.atttypid, a.atttypmod, 0
      UNION ALL SELECT t.typbasetype, t.typtypmod, depth + 1 FROM base JOIN pg_type t ON t.oid = type AND t.typtype = 'd')
-   SELECT ` + postgresTypeName + ` FROM base f ORDER BY depth DESC LIMIT 1),
+   SELECT ` + postgresTypeName + ` FROM base f ORDER BY depth DESC LIMIT 1) END,
   CASE WHEN a.attcollation NOT IN (0, 100) THEN CAST(CAST(a.attcollation AS regcollation) AS text) END,
   a.attnum
 FROM pg_class c

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/ddrun/ddrun/plans"
@@ -30,10 +31,12 @@ func postgresIndex(d *Dialect, index Index) string {
 	return "CREATE " + sql
 }
 
+var postgresVarying = regexp.MustCompile(`^(text|varchar|character varying)(\(\d+\))?$`)
+
 // postgresBytewise reports whether an index can order the type by its bytes, which is several times
 // faster than by a locale. It still serves "=", since a database's default collation is deterministic.
 func postgresBytewise(t plans.Type) bool {
-	return t.Kind == plans.Text && t.Collation == "" && !t.Fixed && t.Native != "citext"
+	return t.Collation == "" && postgresVarying.MatchString(t.Native)
 }
 
 func postgresMayIndex(d *Dialect, table Name) string {

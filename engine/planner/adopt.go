@@ -162,11 +162,16 @@ func (a *Adoption) Plan(run Run) (plan plans.Plan, notes []string, err error) {
 	}
 	version, tombstone := p.version("s", p.loadedFrom("s")), p.tombstone("s", p.loadedFrom("s"))
 	version.from, version.to, tombstone.from, tombstone.to = "s.ddrun_from", "s.ddrun_to", "s.ddrun_to", "s.ddrun_next"
+	rows := func(r row, where ...string) string { return selectFrom(p.values(p.main, r), p.raw+" s", where...) }
+	live := rows(version)
+	if p.Dialect.RowStore {
+		// Later loads read fewer pages if the current rows lie together.
+		live = unionAll(rows(version, "s.ddrun_to < "+p.at(openEnd)), rows(version, "s.ddrun_to = "+p.at(openEnd)))
+	}
 	return p.conclude("adopt", func() {
 		if held := p.side(model.HeldTable); held != nil {
 			p.apply(b, changeSet{table: held, insert: selectFrom(p.values(held, version), p.raw+" s", ends, isLast)})
 		}
-		p.apply(b, changeSet{table: p.main, insert: unionAll(selectFrom(p.values(p.main, version), p.raw+" s"),
-			when(p.flag.present(), selectFrom(p.values(p.main, tombstone), p.raw+" s", ends)))})
+		p.apply(b, changeSet{table: p.main, insert: unionAll(live, when(p.flag.present(), rows(tombstone, ends)))})
 	}), append(a.notes, p.notes...), nil
 }

@@ -42,8 +42,10 @@ func (s Site) readDepth(ask dialect.Ask, e *model.Entity, state *State) error {
 		return nil
 	}
 	a := func(column string) string { return s.field("a", column) }
+	// A first load may count deletes, but closes no row.
+	closed := choose(a("seq")+" > 1", a(Updated)+" + "+a(Deleted)+" + "+a(Restored))
 	rows, err := ask(finish(selectFrom([]string{
-		"SUM(" + a(Inserted) + ")", "SUM(" + a(Updated) + " + " + a(Deleted) + " + " + a(Restored) + ")",
+		"SUM(" + a(Inserted) + ")", "SUM(" + closed + ")",
 		oneIf(d.MayIndex(d, s.Object(e, ""))),
 	}, s.shared(auditTable).q+" a", a("table_id")+" = "+d.String(state.TableID))))
 	if err == nil {

@@ -29,20 +29,18 @@ func (p *load) stage() error {
 // nor does a feed that arrives typed.
 func (p *load) fix(name string, in Input, derived []model.Derived, cs columns, extra, stats []string) string {
 	d := p.Dialect
-	relation := p.b.open(in, derived)
-	query := selectFrom(append(cs.as(input), extra...), relation+" s")
 	computed := p.e.Kind != model.Store && cs.has(p.key[0]) || len(extra)+len(derived) > 0
 	asStored := slices.Equal(cs.each(input), cs.of("s"))
-	switch {
-	case !computed && asStored && p.arrivesTyped(in):
-		p.b.analyze(relation, stats)
-	case !computed && d.Snapshot && d.TransactionalDDL && in.Table != nil && in.Table.Plain:
-		p.pinned = append(p.pinned, d.Qualify(in.Table.Name))
-	default:
+	if !computed && asStored && p.arrivesTyped(in) {
+		return p.b.ingest(in, stats)
+	}
+	query := selectFrom(append(cs.as(input), extra...), p.b.open(in, derived)+" s")
+	if !d.Snapshot || !d.TransactionalDDL || in.Table == nil || !in.Table.Plain || computed {
 		return p.b.copy(name, "read the "+name+" once", query, stats, in.from)
 	}
+	p.pinned = append(p.pinned, d.Qualify(in.Table.Name))
 	if asStored {
-		return relation
+		return in.from
 	}
 	return sub(query)
 }

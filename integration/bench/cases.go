@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/ddrun/ddrun/integration/peers"
 )
@@ -19,15 +18,18 @@ type scenario struct {
 	name     string
 	source   source
 	embedded bool
-	// peers names the tools that run beside ddrun.
-	peers []string
+	// peers run beside ddrun.
+	peers []tool
 	// tables defaults to the one table "customer".
 	tables []peers.Table
 	// ddrun holds the configuration.
 	ddrun peers.Ddrun
-	// replay repeats the whole timeline for each run. Without it, runs are steps of the same name.
-	replay bool
+	// replay is how many of the first steps each further run plays again. A later step gets its runs
+	// from steps of the same name.
+	replay int
 	steps  []step
+	// floor also times what no load can do without. It is implied by peers and one table.
+	floor bool
 	// memory is ddrun's limit in megabytes, if not that for tables in Postgres.
 	memory int64
 }
@@ -106,17 +108,14 @@ func settings(m peers.Map) peers.Ddrun { return peers.Ddrun{Settings: m} }
 
 // groups lists everything, most important first.
 func (o options) groups() []group {
-	all := []string{"dbt", "sqlmesh", "dlt"}
 	return []group{
-		{name: "headline", about: "Against dbt snapshot on Postgres", cases: o.headline(false, "dbt")},
-		{name: "embedded", about: "Against dbt snapshot on DuckDB", cases: o.headline(true, "dbt")},
-		o.batches(), o.depth(), o.many(), o.large("scale", 1), o.shapes(),
-		{name: "peers", about: "Against every peer", cases: slices.Concat(o.headline(false, all...), o.headline(true, all...))},
-		o.features(), o.tracking(), o.files(), o.large("parallel", 2),
+		{name: "headline", about: "Against the peers on Postgres", cases: o.headline(false)},
+		{name: "embedded", about: "Against the peers on DuckDB", cases: o.headline(true)},
+		o.shapes(), o.many(), o.batches(), o.depth(), o.large("scale", 1), o.large("parallel", 2), o.features(), o.files(), o.tracking(),
 	}
 }
 
-func (o options) headline(embedded bool, tools ...string) []scenario {
+func (o options) headline(embedded bool) []scenario {
 	s, tiny, k := o.source(o.rows), o.source(1000), o.rows/100
 	steps := []step{
 		s.first(),
@@ -134,8 +133,8 @@ func (o options) headline(embedded bool, tools ...string) []scenario {
 		tinySteps[1].must, tinySteps[1].goal = 20, 50
 	}
 	return []scenario{
-		{name: name, source: s, embedded: embedded, peers: tools, replay: true, steps: steps},
-		{name: name + "-tiny", source: tiny, embedded: embedded, peers: tools, replay: true, steps: tinySteps},
+		{name: name, source: s, embedded: embedded, peers: allPeers, replay: len(steps), steps: steps},
+		{name: name + "-tiny", source: tiny, embedded: embedded, peers: allPeers, replay: len(tinySteps), steps: tinySteps},
 	}
 }
 
@@ -143,7 +142,7 @@ func (o options) shapes() group {
 	g := group{name: "shapes", about: "Other keys and widths, on Postgres"}
 	add := func(name string, key []column, width, rows int) {
 		s := newSource(key, width, rows, o.batch())
-		g.cases = append(g.cases, scenario{name: name, source: s, peers: []string{"dbt"}, steps: o.daily(s)})
+		g.cases = append(g.cases, scenario{name: name, source: s, peers: allPeers, replay: 2, steps: o.daily(s)[:2]})
 	}
 	add("text-key", textKey, 12, o.rows)
 	add("composite-key", compositeKey, 12, o.rows)
@@ -204,18 +203,21 @@ func (o options) batches() group {
 func (o options) large(name string, n int) group {
 	g := group{name: name, about: fmt.Sprintf("Full loads of %d times the rows, with --parallel %d", o.scale, n)}
 	g.sized(name, o.source(o.rows), o.source(o.rows*o.scale), o.growth(), func(s source) scenario {
-		c := scenario{steps: o.daily(s), ddrun: settings(peers.Map{"source": "stage.customer"})}
+		c := scenario{steps: o.daily(s)[:2], replay: 2, floor: n == 1, ddrun: settings(peers.Map{"source": "stage.customer"})}
 		for i := range n {
 			c.tables = append(c.tables, s.table(fmt.Sprint("customer_", i)))
 		}
 		return c
 	}, firstLoad, churn3)
+	for _, x := range g.ratios {
+		g.ratios = append(g.ratios, ratio{of: x.of.of(floor), to: x.to.of(floor)})
+	}
 	return g
 }
 
 func (o options) many() group {
 	s := o.source(1000)
-	c := scenario{name: fmt.Sprint(o.entities, "-entities"), source: s, peers: []string{"dbt"}, steps: o.daily(s)}
+	c := scenario{name: fmt.Sprint(o.entities, "-entities"), source: s, peers: allPeers[:1], replay: 2, steps: o.daily(s)[:2]}
 	for i := range o.entities {
 		c.tables = append(c.tables, s.table(fmt.Sprint("customer_", i)))
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,7 +17,11 @@ func (o options) features() group {
 		if steps == nil {
 			steps = []string{firstLoad, churn3}
 		}
-		g.sized(name, o.source(o.rows/o.scale), o.source(o.rows), o.growth(), build, steps...)
+		g.sized(name, o.source(o.rows/o.scale), o.source(o.rows), o.growth(), func(s source) scenario {
+			c := build(s)
+			c.replay = cmp.Or(c.replay, 1)
+			return c
+		}, steps...)
 	}
 	with := func(m peers.Map) func(source) scenario {
 		return func(s source) scenario { return scenario{steps: o.daily(s), ddrun: settings(m)} }
@@ -86,7 +91,7 @@ func (o options) files() group {
 	s := o.source(o.rows * o.scale)
 	for _, format := range []string{"csv", "parquet"} {
 		c := o.file(format)(s)
-		c.name, c.source, c.steps = format+"-huge", s, c.steps[:1]
+		c.name, c.source, c.steps, c.replay = format+"-huge", s, c.steps[:1], 1
 		g.cases = append(g.cases, c)
 	}
 	return g
@@ -128,7 +133,7 @@ func (o options) vault(s source) scenario {
 			steps = append(steps, load)
 		}
 	}
-	return scenario{steps: steps, ddrun: peers.Ddrun{Entities: entities}}
+	return scenario{steps: steps, replay: 4, ddrun: peers.Ddrun{Entities: entities}}
 }
 
 func (o options) tracking() group {

@@ -24,10 +24,10 @@ import (
 )
 
 type options struct {
-	rows, scale, runs, peerRuns, loads, entities int
-	only, peers, settings                        []string
-	binary, out, hold                            string
-	list                                         bool
+	rows, scale, runs, loads, entities int
+	only, peers, settings              []string
+	binary, out, hold                  string
+	list                               bool
 }
 
 // serverSettings suit a small warehouse; dlt's NOT IN turns quadratic where its row hashes outgrow
@@ -45,7 +45,6 @@ func parseFlags() (o options, err error) {
 	flag.IntVar(&o.rows, "rows", 1_000_000, "rows of the usual case, a multiple of 10,000")
 	flag.IntVar(&o.scale, "scale", 10, "the factor between a small and a large case: 2, 5 or 10")
 	flag.IntVar(&o.runs, "runs", 3, "runs to take the median of, up to 20")
-	flag.IntVar(&o.peerRuns, "peer-runs", 3, "how many of those SQLMesh and dlt take part in")
 	flag.IntVar(&o.loads, "loads", 30, "loads of the tracking satellite, 2 to 100")
 	flag.IntVar(&o.entities, "entities", 150, "entities of the group many")
 	flag.StringVar(&o.binary, "ddrun", "bin/ddrun", "the binary to time")
@@ -56,7 +55,7 @@ func parseFlags() (o options, err error) {
 	split := func(list string) []string { return strings.FieldsFunc(list, func(r rune) bool { return r == ',' }) }
 	o.only, o.peers, o.settings = split(*only), split(*tools), append(serverSettings, split(*set)...)
 	if o.rows <= 0 || o.rows%10_000 != 0 || !slices.Contains([]int{2, 5, 10}, o.scale) || flag.NArg() > 0 ||
-		min(o.runs, o.peerRuns, o.entities, o.loads-1) < 1 || o.runs > 20 || o.loads > 100 {
+		min(o.runs, o.entities, o.loads-1) < 1 || o.runs > 20 || o.loads > 100 {
 		return o, errors.New("an argument is out of range: see -help")
 	}
 	for _, name := range o.peers {
@@ -75,8 +74,7 @@ func (o options) selected() (groups []group, err error) {
 		before := len(groups)
 		for _, g := range o.groups() {
 			if !matches(g.name) {
-				// The cases of the group "peers" are those of others, with more tools.
-				g.cases = slices.DeleteFunc(g.cases, func(c scenario) bool { return g.name == "peers" || !matches(c.name) })
+				g.cases = slices.DeleteFunc(g.cases, func(c scenario) bool { return !matches(c.name) })
 			}
 			if len(g.cases) > 0 {
 				groups = append(groups, g)
@@ -127,7 +125,7 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	b := bench{o, dir, newWarehouse(url), newWarehouse("duckdb:" + filepath.Join(dir, "warehouse.duckdb")), results{}, map[string]string{}}
+	b := bench{o, dir, newWarehouse(url), newWarehouse("duckdb:" + filepath.Join(dir, "warehouse.duckdb")), results{}}
 	return b.runGroups(ctx, groups)
 }
 

@@ -30,7 +30,7 @@ func (r results) report(g group) string {
 			figures.AppendRow(r.row(c, s))
 		}
 	}
-	ratios := newTable(table.Row{"Step", "Case", "Divided by", "Ratio", "Target"})
+	ratios := newTable(table.Row{"Step", "Of", "Case", "Divided by", "Ratio", "Target"})
 	for _, x := range g.ratios {
 		if r[x.of] == nil || r[x.to] == nil {
 			continue
@@ -41,7 +41,7 @@ func (r results) report(g group) string {
 		} else if x.atLeast > 0 {
 			target = verdict(value >= x.atLeast, "at least %gx", x.atLeast)
 		}
-		ratios.AppendRow(table.Row{x.of.step, x.of.scenario, x.to.scenario, fmt.Sprintf("%.2fx", value), target})
+		ratios.AppendRow(table.Row{x.of.step, x.of.tool, x.of.scenario, x.to.scenario, fmt.Sprintf("%.2fx", value), target})
 	}
 	text := fmt.Sprintf("\n## %s (`%s`)\n", g.about, g.name)
 	for _, t := range []table.Writer{figures, ratios} {

@@ -21,15 +21,6 @@ type sample struct {
 
 type results map[measure][]sample
 
-func (r results) has(scenario, tool string) bool {
-	for m := range r {
-		if m.scenario == scenario && m.tool == tool {
-			return true
-		}
-	}
-	return false
-}
-
 // figure is the median of the runs, or 0 without any.
 func (r results) figure(m measure) float64 {
 	return r.median(m, func(s sample) float64 { return s.figure })

@@ -22,14 +22,12 @@ const (
 type tool struct {
 	peers.Tool
 	name, title string
-	// slow tools take part in the first -peer-runs runs only.
-	slow bool
 }
 
 var allPeers = []tool{
-	{peers.DBT{}, "dbt", "dbt", false},
-	{peers.SQLMesh{}, "sqlmesh", "SQLMesh", true},
-	{peers.DLT{Arrow: true}, "dlt", "dlt", true},
+	{peers.DBT{}, "dbt", "dbt"},
+	{peers.SQLMesh{}, "sqlmesh", "SQLMesh"},
+	{peers.DLT{Arrow: true}, "dlt", "dlt"},
 }
 
 // bench plays scenarios and keeps their results.
@@ -38,27 +36,18 @@ type bench struct {
 	dir              string
 	postgres, duckdb *warehouse
 	results          results
-	// histories holds each scenario's fingerprint, which all its tools must arrive at.
-	histories map[string]string
 }
 
-// play runs a scenario with those of its tools that an earlier group has not measured already.
+// play runs a scenario with ddrun and those of its peers that were asked for.
 func (b *bench) play(ctx context.Context, c scenario) error {
 	c.ddrun.Binary = b.binary
 	if c.tables == nil {
 		c.tables = []peers.Table{c.source.table("customer")}
 	}
-	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(name string) bool { return !slices.Contains(b.peers, name) })
-	tools := slices.DeleteFunc(append([]tool{{c.ddrun, ddrun, ddrun, false}}, allPeers...), func(t tool) bool {
-		return (t.name != ddrun && !slices.Contains(c.peers, t.name)) || b.results.has(c.name, t.name)
-	})
-	for run := 0; run == 0 || (c.replay && run < b.runs); run++ {
-		if run == b.peerRuns {
-			tools = slices.DeleteFunc(tools, func(t tool) bool { return t.slow })
-		}
-		if len(tools) == 0 {
-			break
-		}
+	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(t tool) bool { return !slices.Contains(b.peers, t.name) })
+	c.floor = c.floor || len(c.peers) > 0 && len(c.tables) == 1
+	tools := append([]tool{{c.ddrun, ddrun, ddrun}}, c.peers...)
+	for run := 0; run < b.runs && len(c.steps) > 0; run++ {
 		if err := b.timeline(ctx, c, tools); err != nil {
 			return err
 		}
@@ -67,7 +56,7 @@ func (b *bench) play(ctx context.Context, c scenario) error {
 				return err
 			}
 		}
-		tools = slices.Concat(tools[1:], tools[:1]) // no tool always goes first
+		c.steps, tools = c.steps[:c.replay], slices.Concat(tools[1:], tools[:1]) // no tool always goes first
 	}
 	return nil
 }
@@ -140,14 +129,14 @@ func (b *bench) step(ctx context.Context, c scenario, day int, t tool) (err erro
 		}
 	}
 	b.record(measure{c.name, s.name, t.name}, sample{run, figure})
-	if s.query != "" || (day == len(c.steps)-1 && len(c.peers) == 0) {
+	if s.query != "" || (day == len(c.steps)-1 && len(c.peers) == 0 && !c.floor) {
 		return nil
 	}
 	if err := w.settle(ctx, t); err != nil {
 		return err
 	}
-	if t.name == ddrun && len(c.peers) > 0 && len(c.tables) == 1 && day > 0 {
-		return b.floor(ctx, c, s)
+	if t.name == ddrun && c.floor {
+		return b.floor(ctx, c, day)
 	}
 	return nil
 }
@@ -161,18 +150,24 @@ func checkCounts(run peers.Run, each peers.Counts, tables int) error {
 	return err
 }
 
-// floor times what no full load can do without: one scan of each side, joined on the key.
-func (b *bench) floor(ctx context.Context, c scenario, s step) error {
-	key := strings.Join(peers.Names(c.tables[0].Key), ", ")
-	statements := []string{"SELECT count(s.amount), count(h.amount) FROM stage.customer s LEFT JOIN store.customer_current h USING (" + key + ")"}
+// floor times what no full load can do without: at first one copy of the source, and later one scan
+// of each side, joined on the key.
+func (b *bench) floor(ctx context.Context, c scenario, day int) error {
+	t, w := c.tables[0], b.warehouse(c)
+	statements := []string{fmt.Sprintf("SELECT count(s.amount), count(h.amount) FROM stage.customer s LEFT JOIN store.%s_current h USING (%s)",
+		t.Name, strings.Join(peers.Names(t.Key), ", "))}
+	if day == 0 {
+		statements = []string{"CREATE TABLE store.floor AS SELECT * FROM stage.customer"}
+	}
 	if !c.embedded {
 		statements = append([]string{"SET jit = off", "SET work_mem = '256MB'"}, statements...)
 	}
-	_, took, err := b.warehouse(c).Time(ctx, statements...)
-	if err == nil {
-		b.record(measure{c.name, s.name, floor}, sample{figure: took.Seconds()})
+	_, took, err := w.Time(ctx, statements...)
+	if err != nil {
+		return err
 	}
-	return err
+	b.record(measure{c.name, c.steps[day].name, floor}, sample{figure: took.Seconds()})
+	return w.Exec(ctx, "DROP TABLE IF EXISTS store.floor", "CHECKPOINT")
 }
 
 func (b *bench) record(m measure, s sample) {
@@ -184,6 +179,7 @@ func (b *bench) record(m measure, s sample) {
 
 // agree checks that the tools hold the same versions, opened and closed by the same loads.
 func (b *bench) agree(ctx context.Context, c scenario, tools []tool) error {
+	var ours string
 	for _, t := range tools {
 		var history string
 		for _, table := range c.tables {
@@ -194,9 +190,9 @@ func (b *bench) agree(ctx context.Context, c scenario, tools []tool) error {
 			history += fingerprint + "\n"
 		}
 		if t.name == ddrun {
-			b.histories[c.name] = history
-		} else if history != b.histories[c.name] {
-			return fmt.Errorf("the histories differ (rows, digest, open):\nddrun\n%.500s\n%s\n%.500s", b.histories[c.name], t.name, history)
+			ours = history
+		} else if history != ours {
+			return fmt.Errorf("the histories differ (rows, digest, open):\nddrun\n%.500s\n%s\n%.500s", ours, t.name, history)
 		}
 	}
 	return nil
