@@ -77,6 +77,12 @@ func (s source) first() step {
 	return step{name: firstLoad, tables: customer(s.full(0)), want: &peers.Counts{Inserted: s.rows}}
 }
 
+// upheaval follows one day of 3% churn.
+func (s source) upheaval() step {
+	k := s.rows / 100
+	return step{name: "45% churn", tables: customer(s.full(16 * k)), want: churned(15 * k)}
+}
+
 // daily is a first load, then a day of 3% churn for each run.
 func (o options) daily(s source) []step {
 	steps, k := []step{s.first()}, s.rows/100
@@ -121,7 +127,7 @@ func (o options) headline(embedded bool) []scenario {
 		s.first(),
 		{name: "nothing changed", tables: customer(s.full(0)), want: churned(0)},
 		{name: churn3, tables: customer(s.full(k)), want: churned(k)},
-		{name: "45% churn", tables: customer(s.full(16 * k)), want: churned(15 * k)},
+		s.upheaval(),
 	}
 	tinySteps := o.daily(tiny)[:2]
 	name := "duckdb"
@@ -139,14 +145,20 @@ func (o options) headline(embedded bool) []scenario {
 }
 
 func (o options) shapes() group {
-	g := group{name: "shapes", about: "Other keys and widths, on Postgres"}
-	add := func(name string, key []column, width, rows int) {
-		s := newSource(key, width, rows, o.batch())
-		g.cases = append(g.cases, scenario{name: name, source: s, peers: allPeers, replay: 2, steps: o.daily(s)[:2]})
+	g := group{name: "shapes", about: "Other keys and widths, against the peers"}
+	for _, platform := range []string{"postgres", "duckdb"} {
+		add := func(name string, key []column, width, rows int, more ...func(source) step) {
+			s := newSource(key, width, rows, o.batch())
+			steps := o.daily(s)[:2]
+			for _, step := range more {
+				steps = append(steps, step(s))
+			}
+			g.cases = append(g.cases, scenario{name: name + "-" + platform, source: s, embedded: platform == "duckdb", peers: allPeers, replay: len(steps), steps: steps})
+		}
+		add("text-key", textKey, 12, o.rows, source.upheaval)
+		add("composite-key", compositeKey, 12, o.rows)
+		add("100-columns", integerKey, 100, o.rows/10)
 	}
-	add("text-key", textKey, 12, o.rows)
-	add("composite-key", compositeKey, 12, o.rows)
-	add("100-columns", integerKey, 100, o.rows/10)
 	return g
 }
 
