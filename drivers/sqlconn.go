@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 )
 
 // SQLConn is all of Conn but Ingest, for clients that come as a database/sql driver. It is pinned
@@ -26,6 +27,21 @@ func Pin(ctx context.Context, pool *sql.DB) (*SQLConn, error) {
 		return nil, err
 	}
 	return &SQLConn{Conn: conn}, nil
+}
+
+// Pool is all of Database but Classify, for such a client. Complete adds Ingest to a session.
+type Pool struct {
+	*sql.DB
+	Complete func(*SQLConn) Conn
+}
+
+// Connect starts a session.
+func (p Pool) Connect(ctx context.Context) (Conn, error) {
+	session, err := Pin(ctx, p.DB)
+	if err != nil {
+		return nil, err
+	}
+	return p.Complete(session), nil
 }
 
 // Exec runs a statement.
@@ -100,6 +116,8 @@ func (c *SQLConn) Close() error {
 // Disconnected reports whether err is a transport failure of the kind that every client shares.
 func Disconnected(err error) bool {
 	var network *net.OpError
-	return errors.As(err, &network) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) ||
+	var request *url.Error
+	return errors.As(err, &network) || errors.As(err, &request) && request.Timeout() ||
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) ||
 		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, net.ErrClosed)
 }

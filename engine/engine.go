@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -116,67 +115,4 @@ func (e *Engine) attempt(ctx context.Context, j *job) error {
 		return cause
 	}
 	return e.Warehouse.sort(err)
-}
-
-// sort marks this database's passing faults.
-func (w *Warehouse) sort(err error) error {
-	if ExitCode(err) == ExitFailed && !is[elsewhere](err) && w.DB.Classify(err).Class != drivers.Permanent {
-		return passing{err}
-	}
-	return err
-}
-
-// fail completes the result of a job that did not succeed, and records it.
-func (e *Engine) fail(ctx context.Context, j *job, err error) {
-	j.result.Status, j.result.Err = Failed, withSamples(err)
-	if ExitCode(err) == ExitRefused {
-		j.result.Status = Refused
-	}
-	switch {
-	case j.sent != nil:
-		j.result.Err = fmt.Errorf("%w (whether it took effect is unknown; history is whole either way, and a rerun is safe)", err)
-		return
-	case j.result.Status == Failed && is[*drivers.StepError](err) && j.writes:
-		j.result.Err = fmt.Errorf("%w (rolled back)", err)
-	}
-	if j.result.Status == Failed {
-		j.result.Counts, j.found = Counts{}, drivers.Findings{}
-	}
-	if !j.writes || j.audited || !e.isReady() {
-		return
-	}
-	tidy, cancel := drivers.Graceful(ctx)
-	defer cancel()
-	run, facts := j.run, cmp.Or(j.facts, &planner.Facts{Entity: j.entity})
-	run.Time = j.result.LoadTime
-	conn, failure := e.Warehouse.Connect(tidy)
-	if failure == nil {
-		failure = errors.Join(conn.Exec(tidy, e.site().Outcome(j.command, facts, run, j.result.Status, e.reason(ctx, err), j.found.Measures)), conn.Close())
-	}
-	if failure != nil {
-		j.result.Notes = append(j.result.Notes, "the audit row could not be written")
-	}
-}
-
-// reason describes a failure for the audit table, without the data that messages may quote.
-func (e *Engine) reason(ctx context.Context, err error) string {
-	step := ""
-	if failed, ok := errors.AsType[*drivers.StepError](err); ok {
-		step = failed.Step + ": "
-	}
-	switch code := e.Warehouse.DB.Classify(err).Code; {
-	case is[planner.Refusal](err), is[*drivers.Refusal](err):
-		return err.Error()
-	case errors.Is(err, drivers.ErrBadData):
-		return step + "a file or another database delivered bad data"
-	case errors.Is(err, drivers.ErrBusy):
-		return drivers.ErrBusy.Error()
-	case ExitCode(err) == ExitUsage:
-		return "the model or the command line does not fit the source"
-	case ctx.Err() != nil:
-		return step + context.Cause(ctx).Error()
-	case code != "":
-		return step + "error " + code
-	}
-	return step + "failed; the run's own output has the cause"
 }

@@ -140,26 +140,3 @@ func (s *session) reportLoad(m plans.Measures) {
 		r.Notes = append(r.Notes, "this load's slices cover every live key, so PartialSet is acting as FullSet")
 	}
 }
-
-// Migrate creates and evolves an entity's objects, and loads nothing.
-func (e *Engine) Migrate(ctx context.Context, entity *model.Entity) Result {
-	return e.perform(ctx, &job{command: "migrate", entity: entity, writes: true, body: func(s *session) error {
-		plan, err := s.migration()
-		if err != nil {
-			return err
-		}
-		return s.execute(plan, func(plans.Measures) {
-			if s.result.Status = Migrated; len(plan.Phases) == 0 {
-				s.result.Status = Unchanged
-			}
-		})
-	}})
-}
-
-func (s *session) migration() (plan plans.Plan, err error) {
-	if err := s.inputs(s.facts, s.timed().Time); err != nil {
-		return plan, err
-	}
-	plan, s.result.Notes, err = s.Site.Migrate(s.facts, s.timed())
-	return plan, err
-}

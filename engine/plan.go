@@ -46,14 +46,3 @@ func withBootstrap(site planner.Site, f *planner.Facts, plan plans.Plan) (plans.
 	}
 	return plan, err
 }
-
-// MigrationPlan is what Migrate would run now. With first, it includes ddrun's own tables.
-func (e *Engine) MigrationPlan(ctx context.Context, entity *model.Entity, first bool) (plan plans.Plan, err error) {
-	result := e.perform(ctx, &job{entity: entity, body: func(s *session) (err error) {
-		if plan, err = s.migration(); err == nil && first {
-			plan, err = withBootstrap(s.Site, s.facts, plan)
-		}
-		return err
-	}})
-	return plan, result.Err
-}

@@ -121,3 +121,6 @@ func (t Type) Portable() Type {
 	}
 	return t
 }
+
+// Digits is how many the largest value of an Int has.
+func (t Type) Digits() int { return map[int]int{1: 3, 2: 5, 4: 10, 8: 19, 16: 39}[t.Size] }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"log"
 	"net"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -38,7 +37,7 @@ func Open(raw string) (drivers.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return database{pool}, nil
+	return database{drivers.Pool{DB: pool, Complete: func(c *drivers.SQLConn) drivers.Conn { return conn{c} }}}, nil
 }
 
 func dataSource(raw string) (string, error) {
@@ -68,15 +67,7 @@ func dataSource(raw string) (string, error) {
 	return u.String(), nil
 }
 
-type database struct{ *sql.DB }
-
-func (d database) Connect(ctx context.Context) (drivers.Conn, error) {
-	session, err := drivers.Pin(ctx, d.DB)
-	if err != nil {
-		return nil, err
-	}
-	return conn{session}, nil
-}
+type database struct{ drivers.Pool }
 
 // The client reports these only as text. An HTTP error may be the reply to a poll, so the statement
 // may have run.
@@ -84,7 +75,6 @@ var unreachable = regexp.MustCompile(`unexpected HTTP status (408|429|5\d\d)|Inv
 
 func (database) Classify(err error) drivers.Fault {
 	var failed dbsqlerr.DBExecutionError
-	var request *url.Error
 	switch message := err.Error(); {
 	case errors.As(err, &failed) && strings.Contains(message, "unexpected operation state ERROR_STATE"):
 		fault := spark.Classify(message)
@@ -92,7 +82,7 @@ func (database) Classify(err error) drivers.Fault {
 			fault.Code = failed.SqlState()
 		}
 		return fault
-	case drivers.Disconnected(err), unreachable.MatchString(message), errors.As(err, &request) && request.Timeout():
+	case drivers.Disconnected(err), unreachable.MatchString(message):
 		return drivers.Fault{Class: drivers.Lost}
 	default:
 		return spark.Classify(message)

@@ -45,7 +45,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"tabs":               {content: swap(",", "\t")},
 		"pipes":              {content: swap(",", "|")},
 		"own delimiter":      {swap(",", "¦"), Spec{Delimiter: "¦"}},
-		"tab by name":        {swap(",", "\t"), Spec{Delimiter: `\t`}},
 		"sep line":           {content: "sep=^\r\n" + swap(",", "^")},
 		"spaces":             {content: swap(",", ", ", "Zoë", `"Zoë"`)},
 		"blank rows":         {content: "\n,,\n" + swap("\n", "\n\n,,\n  \n")},

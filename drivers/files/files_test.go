@@ -128,10 +128,7 @@ func TestFaultsOfTheSpecAreNotBadData(t *testing.T) {
 		"is a folder":         {Pattern: dir},
 		"set format":          {Pattern: write(t, dir, "a.xlsx", "PK")},
 		"unknown encoding":    {Pattern: path, Encoding: "ebcdic"},
-		"one character":       {Pattern: path, Delimiter: "||"},
-		"decimal must":        {Pattern: path, Decimal: ";"},
 		"a month and a day":   {Pattern: path, DateFormat: "%d.%m.%Y"},
-		"cannot be negative":  {Pattern: path, SkipRows: -1},
 		`"` + dir + `/\x1b.c`: {Pattern: dir + "/\x1b.csv"},
 	} {
 		_, err := read(spec)

@@ -3,7 +3,6 @@ package files
 import (
 	"bytes"
 	"encoding/csv"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -42,10 +41,7 @@ func findHeader(path string, head []byte, spec Spec) (layout, error) {
 		delimiters, head, skipped = hint[4:5], rest, skipped+1
 	}
 	if spec.Delimiter != "" {
-		delimiters = []rune(strings.NewReplacer(`\t`, "\t", "tab", "\t").Replace(spec.Delimiter))
-		if len(delimiters) != 1 || strings.ContainsRune("\"\r\n\x00\ufffd", delimiters[0]) {
-			return layout{}, fmt.Errorf("delimiter must be one character other than a quote, not %s", quote(spec.Delimiter))
-		}
+		delimiters = []rune(spec.Delimiter)
 	}
 	var starts [][]byte // the head from each line that is not blank
 	var numbers []int   // the lines above each of them

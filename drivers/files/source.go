@@ -5,7 +5,6 @@ package files
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +15,7 @@ import (
 	"github.com/ddrun/ddrun/plans"
 )
 
-// Spec says which files to read and how.
+// Spec says which files to read and how. The caller has checked Delimiter, Decimal and SkipRows.
 type Spec struct {
 	// Pattern is absolute and may hold globs. A path that exists literally wins.
 	Pattern string
@@ -54,12 +53,6 @@ func Open(ctx context.Context, spec Spec) (*Source, error) {
 	var err error
 	if s.dates, err = dateLayouts(spec.DateFormat); err != nil {
 		return nil, err
-	}
-	if spec.Decimal != "" && spec.Decimal != "." && spec.Decimal != "," {
-		return nil, fmt.Errorf(`decimal must be "." or ",", not %s`, quote(spec.Decimal))
-	}
-	if spec.SkipRows < 0 {
-		return nil, errors.New("skip_rows cannot be negative")
 	}
 	if s.paths, err = find(spec.Pattern); err != nil {
 		return nil, err

@@ -105,11 +105,10 @@ func (d *database) Close() (err error) {
 func (*database) Classify(err error) drivers.Fault {
 	var failed statementError
 	var refused *httpError
-	var request *url.Error
 	switch {
 	case errors.As(err, &failed):
 		return spark.Classify(string(failed))
-	case errors.Is(err, errLost), drivers.Disconnected(err), errors.As(err, &request) && request.Timeout():
+	case errors.Is(err, errLost), drivers.Disconnected(err):
 		return drivers.Fault{Class: drivers.Lost}
 	case errors.As(err, &refused):
 		fault := drivers.Fault{Code: "HTTP " + strconv.Itoa(refused.status)}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/url"
 	"regexp"
 	"strings"
 
@@ -27,7 +26,7 @@ func Open(raw string) (drivers.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return database{sql.OpenDB(connector{config})}, nil
+	return database{drivers.Pool{DB: sql.OpenDB(connector{config}), Complete: func(c *drivers.SQLConn) drivers.Conn { return conn{c} }}}, nil
 }
 
 type connector struct{ config *sf.Config }
@@ -41,15 +40,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 
 func (connector) Driver() driver.Driver { return sf.SnowflakeDriver{} }
 
-type database struct{ *sql.DB }
-
-func (d database) Connect(ctx context.Context) (drivers.Conn, error) {
-	session, err := drivers.Pin(ctx, d.DB)
-	if err != nil {
-		return nil, err
-	}
-	return conn{session}, nil
-}
+type database struct{ drivers.Pool }
 
 type conn struct{ *drivers.SQLConn }
 
@@ -85,7 +76,6 @@ var gaveUp = regexp.MustCompile(`timeout after \S+ and \d+ attempts`)
 
 func (database) Classify(err error) drivers.Fault {
 	var failed *sf.SnowflakeError
-	var request *url.Error
 	switch {
 	case errors.As(err, &failed):
 		fault := drivers.Fault{Class: classes[failed.Number], Code: fmt.Sprintf("%06d", failed.Number)}
@@ -93,7 +83,7 @@ func (database) Classify(err error) drivers.Fault {
 			fault.Class = drivers.Passing
 		}
 		return fault
-	case drivers.Disconnected(err), gaveUp.MatchString(err.Error()), errors.As(err, &request) && request.Timeout():
+	case drivers.Disconnected(err), gaveUp.MatchString(err.Error()):
 		return drivers.Fault{Class: drivers.Lost}
 	}
 	return drivers.Fault{}

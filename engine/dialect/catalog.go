@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,4 +107,23 @@ func (c Catalog) matching(n Name, same func(a, b string) bool) (found []*Table) 
 		}
 	}
 	return found
+}
+
+var collated = regexp.MustCompile(`(?i)^(string|\w*char\(\d+\)) collate '?([^']*)'?$`)
+
+// described reads names and types from a DESCRIBE of Snowflake or Spark. Spark follows the columns
+// with other sections, each under a row that has no type.
+func described(d *Dialect, ask Ask, statement string) (columns []plans.Column, err error) {
+	rows, err := ask(statement)
+	for _, row := range rows {
+		native, collation := row[1], ""
+		if native == "" {
+			break
+		}
+		if m := collated.FindStringSubmatch(native); m != nil {
+			native, collation = m[1], m[2]
+		}
+		columns = append(columns, plans.Column{Name: row[0], Type: d.Type(native, collation)})
+	}
+	return columns, err
 }

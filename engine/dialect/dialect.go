@@ -28,7 +28,7 @@ type Dialect struct {
 	// StageMerge says that a MERGE's source must not read its target, and is stored first if it does.
 	StageMerge bool
 	// RowStore says that rows are stored whole. One full join then beats a second on the keys alone,
-	// and writes gain from being sorted.
+	// comparing columns beats hashing them, and the order of rows matters.
 	RowStore bool
 	// LastingScratch says that scratch tables are ordinary tables in ddrun's schema.
 	LastingScratch bool

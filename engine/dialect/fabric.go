@@ -27,9 +27,8 @@ func fabric() *Dialect {
 	// Views and queries can return these, though no table can store them. A seventh digit of a second
 	// or an offset would be lost, so those are left to a cast of the user's.
 	d.Storable = func(t plans.Type) string {
-		name, _, _ := strings.Cut(t.Native, "(")
 		unstorable := []string{"nvarchar", "nchar", "binary", "tinyint", "money", "smallmoney", "datetime", "smalldatetime"}
-		if slices.Contains(unstorable, name) {
+		if slices.Contains(unstorable, family(t.Native)) {
 			return d.TypeName(t)
 		}
 		return ""

@@ -133,11 +133,7 @@ func oracleIndex(d *Dialect, index Index) string {
 
 // oracleWiden can only raise a size: a column that holds rows cannot change its type.
 func oracleWiden(d *Dialect, table, column string, from, to plans.Type) string {
-	family := func(t plans.Type) string {
-		name, _, _ := strings.Cut(d.Cast(t), "(")
-		return name
-	}
-	if a, b := family(from), family(to); a != b && (a != "DATE" || b != "TIMESTAMP") {
+	if a, b := family(d.Cast(from)), family(d.Cast(to)); a != b && (a != "date" || b != "timestamp") {
 		return ""
 	}
 	return fmt.Sprintf("ALTER TABLE %s MODIFY (%s %s)", table, column, d.Cast(to))

@@ -83,7 +83,7 @@ func oracleType(t plans.Type) string {
 	case plans.Bool:
 		return "NUMBER(1,0)"
 	case plans.Int:
-		return fmt.Sprintf("NUMBER(%d,0)", cmp.Or(map[int]int{1: 3, 2: 5, 4: 10, 8: 19}[t.Size], 38))
+		return fmt.Sprintf("NUMBER(%d,0)", min(38, t.Digits()))
 	case plans.Decimal:
 		if t.Size == 0 || t.Size > 38 {
 			return "NUMBER"

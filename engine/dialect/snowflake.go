@@ -2,7 +2,6 @@ package dialect
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -54,105 +53,6 @@ func snowflake() *Dialect {
 	return d
 }
 
-func sha2OrMD5(algorithm, x string) string {
-	if algorithm == "md5" {
-		return "MD5(" + x + ")"
-	}
-	return "SHA2(" + x + ", 256)"
-}
-
-// declareOnly spells constraints for platforms that record them and never check them.
-func declareOnly(c Constraint) (string, []string) {
-	if c.References == "" {
-		return fmt.Sprintf("CONSTRAINT %s PRIMARY KEY (%s)", c.Name, c.Columns), nil
-	}
-	return fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%[2]s)", c.Name, c.Columns, c.References), nil
-}
-
-func overwrite(keyword string) func(table, query string) []string {
-	return func(table, query string) []string {
-		return []string{"INSERT OVERWRITE " + keyword + " " + table + "\n" + query}
-	}
-}
-
-// family is a type's name without its parameters, in lower case.
-func family(native string) string {
-	return strings.ToLower(strings.TrimSpace(native[:strings.IndexAny(native+"(", "(<")]))
-}
-
-func snowflakeReadType(native string) plans.Type {
-	switch family(native) {
-	case "variant", "object", "array", "map":
-		return plans.Type{Kind: plans.JSON}
-	}
-	t := plans.ParseType(native, map[string]plans.Type{
-		"timestamp_ntz": {Kind: plans.Timestamp, Size: 9},
-		"timestamp_ltz": {Kind: plans.TimestampTZ, Size: 9}, "timestamp_tz": {Kind: plans.TimestampTZ, Size: 9},
-	})
-	if t.Size >= 8<<20 { // the length that a column gets when it names none
-		t.Size = 0
-	}
-	return t
-}
-
-func snowflakeType(t plans.Type) string {
-	switch t.Kind {
-	case plans.Int:
-		return fmt.Sprintf("NUMBER(%d,0)", min(38, map[int]int{1: 3, 2: 5, 4: 10, 8: 19, 16: 39}[t.Size]))
-	case plans.Decimal:
-		if t.Size == 0 || t.Size > 38 {
-			return "NUMBER(38,12)"
-		}
-		return fmt.Sprintf("NUMBER(%d,%d)", t.Size, t.Scale)
-	case plans.Float:
-		return "FLOAT"
-	case plans.Time, plans.Timestamp, plans.TimestampTZ:
-		name := map[plans.Kind]string{plans.Time: "TIME", plans.Timestamp: "TIMESTAMP_NTZ", plans.TimestampTZ: "TIMESTAMP_TZ"}[t.Kind]
-		return fmt.Sprintf("%s(%d)", name, max(t.Size, 6)) // the digits cannot be raised later
-	case plans.UUID:
-		return "VARCHAR(36)"
-	case plans.Text, plans.JSON, plans.Other: // VARIANT would reorder keys and round numbers
-		if t.Size == 0 {
-			return "VARCHAR"
-		}
-	}
-	return strings.ToUpper(t.String())
-}
-
-func snowflakeText(t plans.Type, x string) string {
-	clock := "HH24:MI:SS.FF6"
-	if t.Size > 6 {
-		clock = "HH24:MI:SS.FF9"
-	}
-	format := "TO_VARCHAR({x})"
-	switch name := family(t.Native); {
-	case t.Kind == plans.Text, t.Kind == plans.JSON && name == "":
-		format = "COLLATE({x}, '')"
-	case t.Kind == plans.Bool:
-		format = "TO_VARCHAR(CAST({x} AS INTEGER))"
-	case t.Kind == plans.Float: // the default form stops at ten digits
-		format = "CASE {x} WHEN 'NaN'::FLOAT THEN 'NaN' WHEN 'inf'::FLOAT THEN 'Infinity' WHEN '-inf'::FLOAT THEN '-Infinity' " +
-			"WHEN TRY_TO_DOUBLE(TO_VARCHAR({x})) THEN TO_VARCHAR({x}) ELSE TRIM(TO_VARCHAR({x}, '0.0000000000000000EE')) END"
-	case t.Kind == plans.Binary:
-		format = "LOWER(HEX_ENCODE({x}))"
-	case t.Kind == plans.Date:
-		format = "TO_VARCHAR({x}, 'YYYY-MM-DD')"
-	case t.Kind == plans.Time:
-		format = "TO_VARCHAR({x}, '" + clock + "')"
-	case t.Kind == plans.Timestamp:
-		format = "TO_VARCHAR({x}, 'YYYY-MM-DD " + clock + "')"
-	case t.Kind == plans.TimestampTZ:
-		format = "TO_VARCHAR(CONVERT_TIMEZONE('UTC', {x}), 'YYYY-MM-DD " + clock + "')"
-	case t.Kind == plans.JSON:
-		format = "TO_JSON(CAST({x} AS VARIANT))"
-	case name == "vector":
-		format = "TO_JSON(CAST({x} AS ARRAY))"
-	case name == "geography", name == "geometry":
-		format = "ST_ASEWKT({x})"
-	}
-	return strings.ReplaceAll(format, "{x}", x)
-}
-
 // Schemas are named outright: only that keeps Snowflake from gathering the whole database's columns.
 func snowflakeCatalog(d *Dialect, ask Ask, names []Name) (Catalog, error) {
 	var spellings []string
@@ -189,23 +89,4 @@ func snowflakeDescribe(d *Dialect, ask Ask, query string) ([]plans.Column, error
 		return nil, err
 	}
 	return described(d, ask, "DESCRIBE RESULT LAST_QUERY_ID()")
-}
-
-var collated = regexp.MustCompile(`(?i)^(string|\w*char\(\d+\)) collate '?([^']*)'?$`)
-
-// described reads names and types from a DESCRIBE of Snowflake or Spark. Spark follows the columns
-// with other sections, each under a row that has no type.
-func described(d *Dialect, ask Ask, statement string) (columns []plans.Column, err error) {
-	rows, err := ask(statement)
-	for _, row := range rows {
-		native, collation := row[1], ""
-		if native == "" {
-			break
-		}
-		if m := collated.FindStringSubmatch(native); m != nil {
-			native, collation = m[1], m[2]
-		}
-		columns = append(columns, plans.Column{Name: row[0], Type: d.Type(native, collation)})
-	}
-	return columns, err
 }

@@ -114,3 +114,24 @@ func (i Index) onAllRows(d *Dialect, name string) string {
 	}
 	return fmt.Sprintf("CREATE %s %s ON %s (%s)", kind, name, d.Qualify(i.Table), strings.Join(columns, ", "))
 }
+
+func sha2OrMD5(algorithm, x string) string {
+	if algorithm == "md5" {
+		return "MD5(" + x + ")"
+	}
+	return "SHA2(" + x + ", 256)"
+}
+
+func overwrite(keyword string) func(table, query string) []string {
+	return func(table, query string) []string {
+		return []string{"INSERT OVERWRITE " + keyword + " " + table + "\n" + query}
+	}
+}
+
+// family is a type's name without its parameters, in lower case.
+func family(native string) string {
+	return strings.ToLower(strings.TrimSpace(native[:strings.IndexAny(native+"(", "(<")]))
+}
+
+// declareOnly spells constraints for platforms that record them and never check them.
+func declareOnly(c Constraint) (string, []string) { return c.standard(), nil }

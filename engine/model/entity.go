@@ -213,17 +213,3 @@ type TrackingOptions struct {
 	Embryo          bool
 	ForeignKey      string // disabled, enforced or none
 }
-
-// The suffixes of the objects beside an entity's table.
-const (
-	CurrentView    = "_current"
-	LatestView     = "_latest"
-	ResultView     = "_result"
-	DetectionTable = "_deletedetection"
-	JournalTable   = "_journal"   // overwritten values, for undo
-	HeldTable      = "_held"      // real values of keys that a keep list deleted
-	EarlyTable     = "_early"     // remember_early
-	GoneTable      = "_gone"      // deletes for satellites, where the store records none
-	DeliveredTable = "_delivered" // every row behind versions_by
-	LoadTimesTable = "_loadtimes" // storage: changes
-)

@@ -2,8 +2,35 @@ package model
 
 import "slices"
 
-// ownTables are ddrun's bookkeeping tables, whose names no entity may take in any schema.
-var ownTables = []string{"ddrun_loads", "ddrun_entities", "ddrun_locks", "ddrun_pending"}
+// The tables that all entities share. Rows are only inserted, since updates by different entities
+// would conflict on some platforms.
+const (
+	AuditTable    = "ddrun_loads"
+	RegistryTable = "ddrun_entities"
+	LocksTable    = "ddrun_locks"
+	PendingTable  = "ddrun_pending"
+)
+
+// The suffixes of the objects beside an entity's table.
+const (
+	CurrentView    = "_current"
+	LatestView     = "_latest"
+	ResultView     = "_result"
+	DetectionTable = "_deletedetection"
+	JournalTable   = "_journal"   // overwritten values, for undo
+	HeldTable      = "_held"      // real values of keys that a keep list deleted
+	EarlyTable     = "_early"     // remember_early
+	GoneTable      = "_gone"      // deletes for satellites, where the store records none
+	DeliveredTable = "_delivered" // every row behind versions_by
+	LoadTimesTable = "_loadtimes" // storage: changes
+)
+
+// The names above, by kind. No entity may take that of a shared table, in any schema.
+var (
+	SharedTables = []string{AuditTable, RegistryTable, LocksTable, PendingTable}
+	Views        = []string{CurrentView, LatestView, ResultView}
+	SideTables   = []string{DetectionTable, HeldTable, EarlyTable, GoneTable, DeliveredTable, LoadTimesTable, JournalTable}
+)
 
 func objectID(schema Ident, name string) [2]string { return [2]string{fold(schema.Text), fold(name)} }
 
@@ -44,7 +71,7 @@ func (b *builder) checkObjectNames() {
 			continue
 		}
 		at := d.n.get("table")
-		if slices.Contains(ownTables, fold(d.Table.Text)) {
+		if slices.Contains(SharedTables, fold(d.Table.Text)) {
 			d.fail(at, "%s is the name of one of ddrun's own tables; set another with table", show(d.Table.Text))
 		}
 		for _, suffix := range d.suffixes() {

@@ -40,7 +40,7 @@ func (s Site) Outcome(command string, f *Facts, run Run, status, reason string, 
 	values := s.attempt(command, f, run)
 	values["status"], values["error"] = s.Dialect.String(status), when(reason != "", s.Dialect.String(reason))
 	values["load_time"] = when(!run.Time.IsZero(), s.at(run.Time))
-	return measures.Bind(finish(s.sharedRow(auditTable, values)))
+	return measures.Bind(finish(s.sharedRow(model.AuditTable, values)))
 }
 
 // commit wraps the writes of a command that takes its place in the entity's sequence. Without a
@@ -52,38 +52,9 @@ func (b *script) commit(command string, f *Facts, run Run, own map[string]string
 	maps.Copy(values, own)
 	b.writing("write")
 	if write != nil {
-		b.exec("announce the write", when(!b.Dialect.Transactions, b.sharedRow(pendingTable, values)))
+		b.exec("announce the write", when(!b.Dialect.Transactions, b.sharedRow(model.PendingTable, values)))
 		write()
 	}
 	b.writing("audit")
-	b.exec("record the "+command, b.sharedRow(auditTable, values))
-}
-
-// StatusColumns names what Recent returns.
-var StatusColumns = append([]string{"entity", "command", "status", "load_time", "finished_at", "run_id", "error", "last_success"}, counts...)
-
-// Recent is the query for the latest n attempts of each entity, or of one, newest first. A load
-// that was taken back shows as undone, and is no success.
-func (s Site) Recent(only *model.Entity, n int) string {
-	d := s.Dialect
-	a := func(column string) string { return s.field("a", column) }
-	which := ""
-	if only != nil {
-		which = a("entity") + " = " + d.String(only.Name)
-	}
-	attempts := unionAll(selectFrom([]string{"a.*"}, s.standing(which)),
-		selectFrom([]string{"a.*", a("status") + " AS ddrun_status"}, s.shared(auditTable).q+" a", which, a("seq")+" IS NULL"))
-	entity := []string{a("entity")}
-	ranked := selectFrom([]string{
-		"a.*", over("ROW_NUMBER()", entity, a("finished_at")+" DESC") + " AS ddrun_n",
-		over("MAX(CASE WHEN a.ddrun_status IN ('loaded', 'unchanged') AND "+a("seq")+" IS NOT NULL THEN "+a("finished_at")+" END)", entity, "") + " AS ddrun_success",
-	}, sub(attempts)+" a")
-	picked := []string{
-		a("entity"), a("command"), "a.ddrun_status", d.Text(timestamp, a("load_time")) + " AS ddrun_time",
-		d.Text(timestamp, a("finished_at")) + " AS ddrun_finished", a("run_id"), a("error"), d.Text(timestamp, "a.ddrun_success") + " AS ddrun_success",
-	}
-	for _, name := range counts {
-		picked = append(picked, a(name))
-	}
-	return finish(selectFrom(picked, sub(ranked)+" a", "a.ddrun_n <= "+strconv.Itoa(n)) + nl + "ORDER BY a.ddrun_n")
+	b.exec("record the "+command, b.sharedRow(model.AuditTable, values))
 }

@@ -82,7 +82,7 @@ func (s Site) admit(f *Facts) error {
 // register adds a revision of the entity's definition.
 func (l *layout) register(d Definition, revision int64) string {
 	text, _ := json.Marshal(d) // strings and maps of strings always encode
-	return l.sharedRow(registryTable, map[string]string{
+	return l.sharedRow(model.RegistryTable, map[string]string{
 		"table_name": l.Dialect.String(l.tableName(l.e)), "table_id": l.Dialect.String(l.f.State.TableID),
 		"revision": strconv.FormatInt(l.f.State.revision+revision, 10), "format_version": strconv.Itoa(FormatVersion),
 		"definition": l.Dialect.String(string(text)), "created_at": l.Dialect.Now,

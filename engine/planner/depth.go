@@ -47,7 +47,7 @@ func (s Site) readDepth(ask dialect.Ask, e *model.Entity, state *State) error {
 	rows, err := ask(finish(selectFrom([]string{
 		"SUM(" + a(Inserted) + ")", "SUM(" + closed + ")",
 		oneIf(d.MayIndex(d, s.Object(e, ""))),
-	}, s.shared(auditTable).q+" a", a("table_id")+" = "+d.String(state.TableID))))
+	}, s.shared(model.AuditTable).q+" a", a("table_id")+" = "+d.String(state.TableID))))
 	if err == nil {
 		state.depth = &depth{room: integer(rows[0][0])/2 - integer(rows[0][1]), mayIndex: rows[0][2] == "1"}
 	}

@@ -108,7 +108,7 @@ func (l *layout) evolve(b *script) (later func()) {
 
 // dropRemains removes the side tables of a history table that the user has dropped.
 func (l *layout) dropRemains(b *script) {
-	for _, suffix := range sideTables {
+	for _, suffix := range model.SideTables {
 		if t := l.table(suffix); t.stored != nil && l.owned(suffix) {
 			b.exec("drop what is left of the dropped table", l.Dialect.DropTable(t.q))
 		}

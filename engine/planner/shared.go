@@ -2,20 +2,10 @@ package planner
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/ddrun/ddrun/engine/dialect"
 	"github.com/ddrun/ddrun/engine/model"
 	"github.com/ddrun/ddrun/plans"
-)
-
-// The tables that all entities share. Rows are only inserted, since updates by different entities
-// would conflict on some platforms.
-const (
-	auditTable    = "ddrun_loads"
-	registryTable = "ddrun_entities"
-	locksTable    = "ddrun_locks"
-	pendingTable  = "ddrun_pending"
 )
 
 var auditColumns = []plans.Column{
@@ -30,20 +20,20 @@ var auditColumns = []plans.Column{
 }
 
 var sharedColumns = map[string][]plans.Column{
-	auditTable:   auditColumns,
-	pendingTable: auditColumns,
-	registryTable: {
+	model.AuditTable:   auditColumns,
+	model.PendingTable: auditColumns,
+	model.RegistryTable: {
 		{Name: "table_name", Type: varchar(600)}, {Name: "revision", Type: bigint}, {Name: "table_id", Type: varchar(32)},
 		{Name: "format_version", Type: bigint}, {Name: "definition", Type: varchar(4000)}, {Name: "created_at", Type: timestamp},
 	},
-	locksTable: {
+	model.LocksTable: {
 		{Name: "lock_name", Type: varchar(64)}, {Name: "holder", Type: bigint},
 		{Name: "seen_at", Type: timestamp}, {Name: "released", Type: smallint},
 	},
 }
 
 func (s Site) sharedNames() []string {
-	return given(registryTable, auditTable, when(s.Dialect.Lease > 0, locksTable), when(!s.Dialect.Transactions, pendingTable))
+	return given(model.RegistryTable, model.AuditTable, when(s.Dialect.Lease > 0, model.LocksTable), when(!s.Dialect.Transactions, model.PendingTable))
 }
 
 func (s Site) sharedName(name string) dialect.Name {
@@ -110,7 +100,7 @@ func (s Site) Bootstrap(catalog dialect.Catalog) (plans.Plan, error) {
 			continue
 		}
 		b.exec("create "+name, d.CreateTable(t.q, s.definitions(t.columns, nil), ""))
-		if name == auditTable && d.CreateIndex != nil {
+		if name == model.AuditTable && d.CreateIndex != nil {
 			b.exec("index "+name, d.CreateIndex(d, dialect.Index{
 				Name: d.Fold(name + "_table"), Table: t.name, Columns: []plans.Column{s.own("table_id", varchar(32)).Column},
 			}))
@@ -122,41 +112,4 @@ func (s Site) Bootstrap(catalog dialect.Catalog) (plans.Plan, error) {
 func foreign(name dialect.Name) error {
 	return Refusal(fmt.Sprintf("%s exists, but ddrun did not create it, and leaves it untouched; "+
 		"choose another `table:` or `schema:`, or bring its history in with `ddrun adopt`", name))
-}
-
-// Lock says how to lock the entity's table.
-func (s Site) Lock(e *model.Entity) plans.Lock {
-	d := s.Dialect
-	lock := plans.Lock{Name: "ddrun_" + s.tag(e)}
-	if d.TryLock != nil {
-		lock.Try = d.TryLock(lock.Name)
-	} else if d.Lease > 0 {
-		lock.Lease = s.lease(d.String(lock.Name))
-	}
-	return lock
-}
-
-func (s Site) lease(name string) *plans.Lease {
-	d, t, holder := s.Dialect, s.shared(locksTable), plans.Param("holder")
-	f := func(column string) string { return s.field("l", column) }
-	row := func(released int) []string { return []string{name, holder, d.Now, strconv.Itoa(released)} }
-	claims := sub(groupBy(selectFrom([]string{
-		f("holder"), "MAX(" + f("seen_at") + ") AS ddrun_seen", "MAX(" + f("released") + ") AS ddrun_released",
-	}, t.q+" l", f("lock_name")+" = "+name), []string{f("holder")})) + " l"
-	live := func(seconds int) string { return "l.ddrun_released = 0 AND l.ddrun_seen > " + d.SecondsAgo(seconds) }
-	// A holder gives up before its rivals count it out, since a renewal takes time to show.
-	seconds := int(d.Lease.Seconds())
-	mine := f("holder") + " = " + holder + " AND " + live(max(1, seconds*3/4))
-	const day, sweepAt = 24 * 60 * 60, 200
-	return &plans.Lease{
-		Claim:   finish(insertInto(t.q, t.columns, s.oneRow(row(0)))),
-		Release: finish(insertInto(t.q, t.columns, s.oneRow(row(1)))),
-		Look: finish(selectFrom([]string{
-			"COUNT(CASE WHEN " + mine + " THEN 1 END)",
-			"COUNT(CASE WHEN " + f("holder") + " <> " + holder + " AND " + live(seconds) + " THEN 1 END)",
-			oneIf(fmt.Sprintf("COUNT(CASE WHEN l.ddrun_seen < %s THEN 1 END) > %d", d.SecondsAgo(day), sweepAt)),
-		}, claims)),
-		Sweep: "DELETE FROM " + t.q + " WHERE " + t.columns[2].q + " < " + d.SecondsAgo(day),
-		Every: d.Lease / 6,
-	}
 }

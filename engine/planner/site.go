@@ -3,6 +3,7 @@
 package planner
 
 import (
+	"slices"
 	"time"
 
 	"github.com/ddrun/ddrun/engine/dialect"
@@ -94,14 +95,9 @@ func (s Site) Object(e *model.Entity, suffix string) dialect.Name {
 	return dialect.Name{Schema: s.ident(e.Schema), Table: s.ident(e.Table) + s.Dialect.Fold(suffix)}
 }
 
-var sideTables = []string{
-	model.DetectionTable, model.HeldTable, model.EarlyTable, model.GoneTable,
-	model.DeliveredTable, model.LoadTimesTable, model.JournalTable,
-}
-
 // Objects names all that the entity may own.
 func (s Site) Objects(e *model.Entity) (names []dialect.Name) {
-	for _, suffix := range append([]string{"", model.CurrentView, model.LatestView, model.ResultView}, sideTables...) {
+	for _, suffix := range slices.Concat([]string{""}, model.Views, model.SideTables) {
 		names = append(names, s.Object(e, suffix))
 	}
 	return names

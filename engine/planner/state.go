@@ -72,7 +72,7 @@ func (s Site) ReadState(ask dialect.Ask, f *Facts, run Run) (state State, err er
 	query := clock
 	if s.Ready(f.Catalog) {
 		query = selectFrom([]string{"n.ddrun_now", r("format_version"), r("revision"), r("table_id"), r("definition")},
-			sub(clock)+" n"+leftJoin(s.shared(registryTable).q, "r",
+			sub(clock)+" n"+leftJoin(s.shared(model.RegistryTable).q, "r",
 				or(r("table_name")+" = "+d.String(s.tableName(f.Entity)), r("format_version")+" > "+strconv.Itoa(FormatVersion))))
 	}
 	rows, err := ask(finish(query))
@@ -92,7 +92,7 @@ func (s Site) ReadState(ask dialect.Ask, f *Facts, run Run) (state State, err er
 		if revision := integer(row[2]); revision > state.revision {
 			state.revision, state.TableID, state.Definition = revision, row[3], &Definition{}
 			if err := json.Unmarshal([]byte(row[4]), state.Definition); err != nil {
-				return state, fmt.Errorf("read %s: %w", registryTable, err)
+				return state, fmt.Errorf("read %s: %w", model.RegistryTable, err)
 			}
 		}
 	}
@@ -122,7 +122,7 @@ func (s Site) standing(where string) string {
 		a("table_id") + " ORDER BY " + a("seq") + " DESC ROWS UNBOUNDED PRECEDING)"
 	return sub(selectFrom([]string{
 		"a.*", choose(a("load_time")+" >= "+undoneFrom, "'undone'", a("status")) + " AS ddrun_status",
-	}, s.shared(auditTable).q+" a", where, a("seq")+" IS NOT NULL")) + " a"
+	}, s.shared(model.AuditTable).q+" a", where, a("seq")+" IS NOT NULL")) + " a"
 }
 
 // recentLoads returns few rows however long the audit table is.
@@ -147,7 +147,7 @@ func (s Site) recentLoads(tableID string, keep int, run Run) string {
 		return query
 	}
 	newest := selectFrom([]string{"a.*", over("ROW_NUMBER()", []string{a("table_id")}, a("seq")+" DESC") + " AS ddrun_n"},
-		s.shared(pendingTable).q+" a", ours)
+		s.shared(model.PendingTable).q+" a", ours)
 	return unionAll(query, selectFrom(picked("'pending' AS ddrun_status"), sub(newest)+" a", "a.ddrun_n = 1"))
 }
 

@@ -28,7 +28,7 @@ func asDecimal(t plans.Type) plans.Type {
 	if t.Kind != plans.Int {
 		return t
 	}
-	return plans.Type{Kind: plans.Decimal, Size: map[int]int{1: 3, 2: 5, 4: 10, 8: 19, 16: 39}[t.Size]}
+	return plans.Type{Kind: plans.Decimal, Size: t.Digits()}
 }
 
 // holds reports whether every value of type b is also one of type a.

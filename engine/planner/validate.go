@@ -81,12 +81,12 @@ func (s Site) Grants(e *model.Entity, catalog dialect.Catalog, sources []dialect
 		}
 	}
 	for _, name := range s.Shared() {
-		if own(name, true, "SELECT"); !strings.EqualFold(name.Table, registryTable) {
+		if own(name, true, "SELECT"); !strings.EqualFold(name.Table, model.RegistryTable) {
 			own(name, true, "INSERT")
 		}
 	}
 	own(s.Object(e, ""), true, given("SELECT", "INSERT", when(e.Kind != model.Hub && e.Kind != model.Link, "UPDATE"), when(e.VersionsBy != "", "DELETE"))...)
-	for _, suffix := range sideTables {
+	for _, suffix := range model.SideTables {
 		own(s.Object(e, suffix), false, given("SELECT", "INSERT", "DELETE", when(suffix == model.HeldTable || suffix == model.DeliveredTable, "UPDATE"))...)
 	}
 	slices.Sort(parts)

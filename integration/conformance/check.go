@@ -100,7 +100,7 @@ func (s *Stage) Check(ctx context.Context, e Expect) error {
 
 func (s *Stage) checkAudit(ctx context.Context, entity, want string) error {
 	rows, err := drivers.Collect(ctx, s.Conn, fmt.Sprintf("SELECT %s FROM %s WHERE %s = %s ORDER BY %s", s.quote("status"),
-		s.qualify("ddrun_loads"), s.quote("entity"), s.d.String(s.prefix+entity), s.quote("started_at")))
+		s.qualify(model.AuditTable), s.quote("entity"), s.d.String(s.prefix+entity), s.quote("started_at")))
 	if got := strings.Join(slices.Concat(rows...), " "); err == nil && got != want {
 		return fmt.Errorf("the audit of %s has %q, want %q", entity, got, want)
 	}

@@ -40,14 +40,8 @@ type Stage struct {
 }
 
 var (
-	sharedTables = []string{"ddrun_loads", "ddrun_entities", "ddrun_locks", "ddrun_pending"}
 	// owners are the columns that tell whose a row of a shared table is.
-	owners       = map[string]string{"ddrun_loads": "entity", "ddrun_entities": "table_name", "ddrun_pending": "entity"}
-	viewSuffixes = []string{model.CurrentView, model.LatestView, model.ResultView}
-	sideSuffixes = []string{
-		model.DetectionTable, model.HeldTable, model.EarlyTable, model.GoneTable, model.DeliveredTable,
-		model.LoadTimesTable, model.JournalTable,
-	}
+	owners    = map[string]string{model.AuditTable: "entity", model.RegistryTable: "table_name", model.PendingTable: "entity"}
 	stageName = regexp.MustCompile(`\bstage\.(\w+)`)
 	sqlTime   = regexp.MustCompile(`\{(d\d+|open)\}`)
 )
@@ -60,7 +54,7 @@ func NewStage(ctx context.Context, w *engine.Warehouse, schema string) (*Stage, 
 		return nil, err
 	}
 	s := &Stage{Engine: &engine.Engine{Warehouse: w}, d: w.Dialect, Conn: conn, schema: schema, sources: map[string][]plans.Column{}}
-	if s.before, err = s.catalog(ctx, sharedTables); err == nil {
+	if s.before, err = s.catalog(ctx, model.SharedTables); err == nil {
 		create := s.d.CreateSchema(s.quote(schema))
 		if create == "" || s.before.HasSchema(s.d, s.d.Fold(schema)) {
 			s.prefix = "ddt" + strings.ToLower(rand.Text()[:8]) + "_"
@@ -82,7 +76,7 @@ func NewStage(ctx context.Context, w *engine.Warehouse, schema string) (*Stage, 
 func (s *Stage) quote(name string) string { return s.d.Quote(s.d.Fold(name)) }
 
 func (s *Stage) name(object string) dialect.Name {
-	if !slices.Contains(sharedTables, object) {
+	if !slices.Contains(model.SharedTables, object) {
 		object = s.prefix + object
 	}
 	return dialect.Name{Schema: s.d.Fold(s.schema), Table: s.d.Fold(object)}
@@ -214,7 +208,7 @@ func (s *Stage) fill(name, text string) ([]string, error) {
 // objects lists all that the entities may have created, each before what it depends on.
 func (s *Stage) objects() (names []string) {
 	for _, table := range slices.Backward(s.tables) {
-		for _, suffix := range slices.Concat(viewSuffixes, sideSuffixes, []string{""}) {
+		for _, suffix := range slices.Concat(model.Views, model.SideTables, []string{""}) {
 			names = append(names, table+suffix)
 		}
 	}
@@ -224,7 +218,7 @@ func (s *Stage) objects() (names []string) {
 // Close removes all that the scenario made, even after ctx has ended.
 func (s *Stage) Close(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
-	objects := slices.Concat(s.objects(), sharedTables)
+	objects := slices.Concat(s.objects(), model.SharedTables)
 	for _, source := range slices.Sorted(maps.Keys(s.sources)) {
 		if !slices.Contains(objects, source) {
 			objects = append(objects, source)
@@ -241,7 +235,7 @@ func (s *Stage) Close(ctx context.Context) error {
 				continue
 			}
 			drop = fmt.Sprintf("DELETE FROM %s WHERE LOWER(%s) LIKE %s", s.qualify(object), s.quote(owners[object]), s.d.String("%"+s.prefix+"%"))
-		case slices.ContainsFunc(viewSuffixes, func(suffix string) bool { return strings.HasSuffix(object, suffix) }):
+		case slices.ContainsFunc(model.Views, func(suffix string) bool { return strings.HasSuffix(object, suffix) }):
 			drop = "DROP VIEW " + s.qualify(object)
 		}
 		err = errors.Join(err, s.Exec(ctx, drop))

@@ -1,8 +1,9 @@
-// Package address reads the URLs of cloud warehouses without ever quoting them in an error.
+// Package address reads database URLs without ever quoting them in an error.
 package address
 
 import (
 	"errors"
+	"net"
 	"net/url"
 	"strings"
 )
@@ -63,4 +64,19 @@ func Protocol(options url.Values) (string, error) {
 		return protocol, nil
 	}
 	return "", errors.New("the URL's protocol must be https or http")
+}
+
+// Get returns an option's value whatever the letter case of its name, or else "".
+func Get(options url.Values, name string) string {
+	for given, values := range options {
+		if strings.EqualFold(given, name) {
+			return values[0]
+		}
+	}
+	return ""
+}
+
+// Loopback reports whether host is this machine.
+func Loopback(host string) bool {
+	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }

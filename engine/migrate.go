@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/ddrun/ddrun/engine/model"
+	"github.com/ddrun/ddrun/plans"
+)
+
+// Migrate creates and evolves an entity's objects, and loads nothing.
+func (e *Engine) Migrate(ctx context.Context, entity *model.Entity) Result {
+	return e.perform(ctx, &job{command: "migrate", entity: entity, writes: true, body: func(s *session) error {
+		plan, err := s.migration()
+		if err != nil {
+			return err
+		}
+		return s.execute(plan, func(plans.Measures) {
+			if s.result.Status = Migrated; len(plan.Phases) == 0 {
+				s.result.Status = Unchanged
+			}
+		})
+	}})
+}
+
+func (s *session) migration() (plan plans.Plan, err error) {
+	if err := s.inputs(s.facts, s.timed().Time); err != nil {
+		return plan, err
+	}
+	plan, s.result.Notes, err = s.Site.Migrate(s.facts, s.timed())
+	return plan, err
+}
+
+// MigrationPlan is what Migrate would run now. With first, it includes ddrun's own tables.
+func (e *Engine) MigrationPlan(ctx context.Context, entity *model.Entity, first bool) (plan plans.Plan, err error) {
+	result := e.perform(ctx, &job{entity: entity, body: func(s *session) (err error) {
+		if plan, err = s.migration(); err == nil && first {
+			plan, err = withBootstrap(s.Site, s.facts, plan)
+		}
+		return err
+	}})
+	return plan, result.Err
+}

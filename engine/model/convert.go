@@ -1,0 +1,125 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// converter turns the syntax tree of one file into nodes.
+type converter struct {
+	*builder
+	file    string
+	lines   [][]rune
+	anchors map[*yaml.Node]*node
+	counted int
+}
+
+// around splits a value's first line where the value starts.
+func (c *converter) around(n *yaml.Node) (before, from []rune) {
+	line := c.lines[min(n.Line, len(c.lines))-1]
+	i := min(n.Column-1, len(line))
+	return line[:i], line[i:]
+}
+
+func (c *converter) convert(from *yaml.Node) *node {
+	n := &node{position: position{c.file, from.Line}}
+	if from.Kind == yaml.AliasNode {
+		return c.alias(n, c.anchors[from.Alias])
+	}
+	if from.Anchor != "" {
+		defer func() { c.anchors[from] = n }()
+	}
+	// The parser drops a lone !, which would turn the condition `! active` into its opposite.
+	_, typed := c.around(from)
+	if tagged := from.Style&yaml.TaggedStyle != 0; tagged && (!strings.HasPrefix(from.Tag, "!!") || from.Tag == "!!binary") ||
+		!tagged && from.Kind == yaml.ScalarNode && len(typed) > 0 && typed[0] == '!' {
+		c.fail(n.position, "a value that starts with ! is a YAML tag, which ddrun does not read; quote the value")
+		n.form = broken
+		return n
+	}
+	// Value keeps 007, no and 1e3 as they were typed.
+	n.typed = from.Value
+	c.spend(n, n.position)
+	switch {
+	case from.Kind == yaml.MappingNode:
+		n.form = mapping
+		c.entries(n, from)
+	case from.Kind == yaml.SequenceNode:
+		n.form = sequence
+		for _, item := range from.Content {
+			n.kids = append(n.kids, c.convert(item))
+		}
+	case from.Tag == "!!null":
+		n.form = null
+	}
+	if !c.fewEnough(n.position, len(n.kids)) {
+		n.form, n.kids = broken, nil
+	}
+	return n
+}
+
+// alias copies the target, which is nil where the alias stands inside it.
+func (c *converter) alias(n, target *node) *node {
+	if target == nil {
+		c.fail(n.position, noAnchor)
+	} else if c.spend(target, n.position) {
+		return target.clone()
+	}
+	n.form = broken
+	return n
+}
+
+// lacksColon tells {a: b, c} from {a: b, c: }, which parse alike.
+func (c *converter) lacksColon(value *yaml.Node) bool {
+	before, _ := c.around(value)
+	for _, r := range slices.Backward(before) {
+		if r != ' ' && r != '\t' {
+			return r != ':'
+		}
+	}
+	return false
+}
+
+// entries fills a map. Its own keys beat merged ones, and an earlier merge beats a later one.
+func (c *converter) entries(n *node, from *yaml.Node) {
+	var merged []*node
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(from.Content, 2) {
+		key, isMerge := c.convert(pair[0]), pair[0].Tag == "!!merge"
+		// The copy keeps an anchored value free of the key that it first stood under.
+		value := *c.convert(pair[1])
+		switch {
+		case isMerge && value.form == sequence:
+			merged = append(merged, value.kids...)
+		case isMerge:
+			value.position = key.position
+			merged = append(merged, &value)
+		case from.Style&yaml.FlowStyle != 0 && isEmpty(pair[1]) && len(n.kids) > 0 && c.lacksColon(pair[1]):
+			last := n.kids[len(n.kids)-1]
+			if last.form != broken {
+				c.fail(key.position, "inside {...}, a comma ends the value of %s; put that value in quotes", show(last.key))
+			}
+			last.form, last.kids = broken, nil
+		case key.form == scalar || key.form == null:
+			value.key, value.position = key.typed, key.position
+			n.kids, seen[fold(value.key)] = append(n.kids, &value), true
+		case key.form != broken:
+			c.fail(key.position, "a key is a list or a map; quote it")
+		}
+	}
+	for _, other := range merged {
+		if other.form != mapping {
+			if other.form != broken {
+				c.fail(other.position, "<< takes a map; write <<: *anchor")
+			}
+			continue
+		}
+		for _, kid := range other.kids {
+			if !seen[fold(kid.key)] {
+				n.kids, seen[fold(kid.key)] = append(n.kids, kid), true
+			}
+		}
+	}
+}
