@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -50,5 +52,17 @@ func TestReportJudgesMediansAgainstTargets(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("the report lacks %q:\n%s", want, got)
 		}
+	}
+}
+
+func TestNoToolInheritsAnothersLog(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "warehouse.duckdb")
+	w := newWarehouse("duckdb:" + file)
+	logged := func() bool { _, err := os.Stat(file + ".wal"); return err == nil }
+	if err := w.Exec(t.Context(), "PRAGMA disable_checkpoint_on_shutdown", "CREATE TABLE left_behind AS SELECT 1 AS n"); err != nil || !logged() {
+		t.Fatalf("no log was left to settle (%v)", err)
+	}
+	if err := w.settle(t.Context(), allPeers[0]); err != nil || logged() {
+		t.Errorf("the log is still there (%v)", err)
 	}
 }

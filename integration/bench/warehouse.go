@@ -75,10 +75,11 @@ func (w *warehouse) clear(ctx context.Context) error {
 	return w.Exec(ctx, statements...)
 }
 
-// settle does for a tool's tables what Postgres does by itself between two nightly loads.
+// settle does for a tool's tables what Postgres does by itself between two nightly loads. In DuckDB
+// it writes out the log that a tool may leave, which the next one would else be timed replaying.
 func (w *warehouse) settle(ctx context.Context, t tool) error {
 	if w.Embedded() {
-		return nil
+		return w.Exec(ctx, "CHECKPOINT")
 	}
 	vacuum, err := w.Query(ctx, fmt.Sprintf(`
 		SELECT coalesce('VACUUM ANALYZE ' || string_agg(format('%%I.%%I', schemaname, tablename), ', '), 'SELECT 1')
