@@ -94,6 +94,8 @@ func TestRejectedSources(t *testing.T) {
 		{sourced("{file: f, types: {a: money}}"), 4, `unknown type "money"`},
 		{sourced("{file: f, types: {a: 'decimal(2,5)'}}"), 4, "impossible scale"},
 		{sourced("{file: f, delimiter: ab}"), 4, "one character"},
+		{sourced(`{file: f, delimiter: "\ufffd"}`), 4, "one character"},
+		{sourced("{file: f, skip_rows: -1}"), 4, "whole number"},
 		{sourced("{file: f, decimal: x}"), 4, `"." or ","`},
 		{sourced("{file: f, format: parquet, skip_rows: 1}"), 4, "format: parquet"},
 		{sourced("{entity: e}"), 4, "only a satellite"},

@@ -68,7 +68,7 @@ var (
 		setting("types", &shape{want: "a map such as {born: date}", values: textOf("a type such as integer")}, "Column types; CSV columns are otherwise text."),
 		setting("format", enum("csv", "parquet", "jsonl"), "Default: by the file's extension."),
 		setting("delimiter", &shape{want: `one character other than a quote or a line break, such as ";" or "\t"`, jsonType: "string", mayBeEmpty: true,
-			pattern: regexp.MustCompile(`^([^"\r\n]|\\t|[Tt][Aa][Bb])$`)}, "The CSV field separator."),
+			pattern: regexp.MustCompile(`^([^"\r\n` + "\ufffd" + `]|\\t|[Tt][Aa][Bb])$`)}, "The CSV field separator."),
 		setting("encoding", textOf("a name such as windows-1252"), "The text encoding. Default: UTF-8."),
 		setting("decimal", &shape{want: `"." or ","`, jsonType: "string", pattern: regexp.MustCompile(`^[.,]$`)}, "The decimal mark in declared numbers."),
 		setting("date_format", textOf("a pattern such as DD.MM.YYYY"), "How declared dates are spelled."),
