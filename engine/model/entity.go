@@ -142,21 +142,6 @@ type Source struct {
 	System string
 }
 
-// File is a set of CSV, Parquet or JSON Lines files.
-type File struct {
-	// Pattern is absolute, and may hold globs and {load_date}.
-	Pattern string
-	// Types holds `types:` in file order.
-	Types []plans.Column
-	// The rest is empty unless the user set it.
-	Format     string // csv, parquet or jsonl
-	Delimiter  string
-	Encoding   string
-	Decimal    string // "." or ","
-	DateFormat string // such as DD.MM.YYYY
-	SkipRows   int
-}
-
 // Derived is a computed column.
 type Derived struct{ Name, SQL string }
 

@@ -68,17 +68,6 @@ var (
 		setting("normalize", listOf(enum("trim", "upper")), "What is done to key values before they are matched and hashed."),
 	).named("hash"), "How vault keys are hashed.", Hub, Link)
 
-	// fileFields are the settings that stand beside `file`.
-	fileFields = []field{
-		setting("types", &shape{want: "a map such as {born: date}", values: textOf("a type such as integer")}, "Column types; CSV columns are otherwise text."),
-		setting("format", enum("csv", "parquet", "jsonl"), "Default: by the file's extension."),
-		setting("delimiter", &shape{want: `one character other than a quote or a line break, such as ";" or "\t"`, jsonType: "string", mayBeEmpty: true,
-			pattern: regexp.MustCompile(`^([^"\r\n` + "\ufffd" + `]|\\t|[Tt][Aa][Bb])$`)}, "The CSV field separator."),
-		setting("encoding", textOf("a name such as windows-1252"), "The text encoding. Default: UTF-8."),
-		setting("decimal", &shape{want: `"." or ","`, jsonType: "string", pattern: regexp.MustCompile(`^[.,]$`)}, "The decimal mark in declared numbers."),
-		setting("date_format", textOf("a pattern such as DD.MM.YYYY"), "How declared dates are spelled."),
-		setting("skip_rows", countShape, "Lines above the CSV header."),
-	}
 	placeFields = slices.Concat([]field{
 		setting("table", textOf("a name such as stage.customer"), "A table or view."),
 		setting("query", sqlShape, "A SELECT; {load_time} stands for the load's time."),

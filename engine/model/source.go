@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/ddrun/ddrun/plans"
 )
 
 // sources reads `source` or `sources`. The key is the one that a source carries unless it maps its own.
@@ -183,42 +181,4 @@ func (d *declaration) tableName(n *node, local bool) []Ident {
 		d.fail(n, "%s is the entity's own history table; give the entity another schema or table", show(n.typed))
 	}
 	return parts
-}
-
-func (d *declaration) file(n *node) *File {
-	if path := n.get("file"); strings.Contains(path.text, "://") {
-		d.fail(path, "file takes a local path, not a URL; download or mount the file first")
-	} else if hasControl(path.text) {
-		d.fail(path, "the path holds a control character; write it with forward slashes or in single quotes")
-	}
-	switch format := n.get("format").str(); format {
-	case "parquet":
-		d.unused(n, "with format: parquet", "delimiter", "skip_rows", "encoding")
-	case "jsonl":
-		d.unused(n, "with format: jsonl", "delimiter", "skip_rows")
-	}
-	f := &File{
-		Pattern:    absolute(d.b.project.Dir, n.get("file").text),
-		Format:     n.get("format").str(),
-		Delimiter:  n.get("delimiter").str(),
-		Encoding:   n.get("encoding").str(),
-		Decimal:    n.get("decimal").str(),
-		DateFormat: n.get("date_format").str(),
-		SkipRows:   n.get("skip_rows").number(0),
-	}
-	if f.Delimiter == `\t` || strings.EqualFold(f.Delimiter, "tab") {
-		f.Delimiter = "\t"
-	}
-	for _, column := range n.get("types").all() {
-		t := plans.ParseType(column.text, nil)
-		switch {
-		case !column.known():
-		case t.Kind == plans.Other:
-			d.fail(column, "unknown type %s; use %s", show(column.typed), typeNames)
-		case t.Scale != 0 && (t.Kind != plans.Decimal || t.Scale < 0 || t.Scale > t.Size):
-			d.fail(column, "the type %s has an impossible scale; only a decimal has one, from 0 to its precision", show(column.typed))
-		}
-		f.Types = append(f.Types, plans.Column{Name: unquote(column.key).Text, Type: t})
-	}
-	return f
 }
