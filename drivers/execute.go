@@ -128,9 +128,15 @@ func (x Executor) step(ctx context.Context, step plans.Step, found *Findings) er
 	case plans.Execute:
 		return x.Conn.Exec(ctx, sql)
 	case plans.Ingest:
-		return x.Conn.Ingest(ctx, step.Table, step.Columns, x.Feeds[step.Feed])
+		return x.ingest(ctx, step)
 	case plans.Confirm:
-		return x.Confirm(ctx)
+		if sql == "" {
+			return x.Confirm(ctx)
+		}
+		if rows, err = samples(ctx, x.Conn, sql); len(rows) > 0 {
+			return errors.New(plans.Overtaken)
+		}
+		return err
 	case plans.Reinspect:
 		return x.Reinspect(ctx)
 	case plans.Measure:
@@ -153,6 +159,28 @@ func (x Executor) step(ctx context.Context, step plans.Step, found *Findings) er
 		return &Refusal{Reason: found.Values.Say(step.Message), Samples: rows}
 	}
 	return fmt.Errorf("unknown action %q", step.Action)
+}
+
+// ErrIncomplete says that a bulk load reported success, although not all of its rows arrived.
+var ErrIncomplete = errors.New("the bulk load was incomplete")
+
+// ingest does not take the bulk path's word, since a lost row would pass for a delete.
+func (x Executor) ingest(ctx context.Context, step plans.Step) error {
+	var sent int64
+	err := x.Conn.Ingest(ctx, step.Table, step.Columns, func(emit func(Row) error) error {
+		return x.Feeds[step.Feed](func(row Row) error {
+			sent++
+			return emit(row)
+		})
+	})
+	counted := plans.Values{}
+	if err == nil {
+		err = measure(ctx, x.Conn, step.SQL, counted, []string{"arrived"})
+	}
+	if arrived := counted.Sum(plans.Sum{"arrived"}); err == nil && arrived != sent {
+		return fmt.Errorf("%w: %d rows were sent, and %d arrived", ErrIncomplete, sent, arrived)
+	}
+	return err
 }
 
 // measure names the values in a query's one row. All but the texts have to be whole numbers, or NULL.

@@ -15,7 +15,10 @@ func (w *Warehouse) sort(err error) error {
 	if policy := w.Dialect.RowSecurityError; err != nil && policy != "" && !is[elsewhere](err) && strings.Contains(err.Error(), policy) {
 		return fmt.Errorf("%w (hidden rows would pass for deleted; exempt the role or, for a source or a list, set `guard: {allow_row_security: true}`)", err)
 	}
-	if ExitCode(err) == ExitFailed && !is[elsewhere](err) && w.DB.Classify(err).Class != drivers.Permanent {
+	if ExitCode(err) != ExitFailed || is[elsewhere](err) {
+		return err
+	}
+	if errors.Is(err, drivers.ErrIncomplete) || strings.Contains(err.Error(), plans.Overtaken) || w.DB.Classify(err).Class != drivers.Permanent {
 		return passing{err}
 	}
 	return err

@@ -25,7 +25,7 @@ func (s *session) settle(e *model.Entity) (found inspected, repaired *state.Pend
 	if found, err = s.inspect(e); err != nil || !s.writes || found.State.Pending == nil {
 		return found, nil, err
 	}
-	plan, err := maintain.Repair(s.target, found.Inspection)
+	plan, err := maintain.Repair(s.target, found.Inspection, s.run.ID)
 	if err == nil {
 		_, err = s.runPlan(plan, found.values)
 	}

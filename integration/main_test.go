@@ -106,6 +106,10 @@ func imitate(w *engine.Warehouse, other *dialect.Dialect) {
 		d.Constrain = nil
 	}
 	if !d.Transactions {
+		d.Assert = func(condition, message string) string {
+			return "CAST(CASE WHEN " + condition + " THEN '1' ELSE " + message + " END AS integer) = 1"
+		}
+		d.Interrupt = func(table, mark string) string { return "COMMENT ON TABLE " + table + " IS " + mark }
 		d.Rebuild = func(table, query string) []string {
 			return []string{"WITH emptied AS (DELETE FROM " + table + ") INSERT INTO " + table + "\n" + query}
 		}

@@ -33,12 +33,15 @@ const (
 	Measure   Action = "measure"   // run SQL and name the values in its one row
 	Check     Action = "check"     // refuse the load, with the rows of SQL as samples
 	Sample    Action = "sample"    // keep the rows of SQL for the report
-	Ingest    Action = "ingest"    // stream Feed into Table
-	Confirm   Action = "confirm"   // make sure that a lease still holds
+	Ingest    Action = "ingest"    // stream Feed into Table, and make sure that SQL counts as many rows
+	Confirm   Action = "confirm"   // make sure that a lease still holds, or that SQL returns no row
 	Reinspect Action = "reinspect" // make sure that the inputs' columns have not changed
 	Note      Action = "note"      // keep Message for the report
 	Stop      Action = "stop"      // end the plan here
 )
+
+// Overtaken is the error of a write that finds its entity in another state than its run saw.
+const Overtaken = "another run has taken the entity over"
 
 // Step is one statement. It runs only if all of When holds.
 type Step struct {

@@ -52,7 +52,9 @@ func (p Plan) String() string {
 			}
 			switch {
 			case step.Action == Ingest:
-				comment("  bulk load into %s", step.Table)
+				comment("  bulk load into %s, which then has to count as many rows as were sent", step.Table)
+			case step.Action == Confirm && step.SQL != "":
+				comment("  a row fails with: %s", Overtaken)
 			case step.Action == Check && step.SQL != "":
 				comment("  a row refuses with: %s", step.Message)
 			case step.Action == Check:

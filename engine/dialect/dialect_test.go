@@ -16,6 +16,9 @@ func optional(d *Dialect) []string {
 	if d.Merge {
 		names = append(names, "Update", "Delete")
 	}
+	if d.Transactions {
+		names = append(names, "Assert", "Interrupt")
+	}
 	if !d.LastingScratch {
 		names = append(names, "ListScratch")
 	}

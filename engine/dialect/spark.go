@@ -38,6 +38,9 @@ func spark(timestamp string) *Dialect {
 	d.Transactions, d.Merge, d.LastingScratch, d.CaseBlind, d.PersistValidity = false, true, true, true, true
 	d.MergeCannotReadTarget = true // else Delta 3.2 and later can fail with "Table does not support reads"
 	d.MaxName, d.Lease, d.FullJoin = 255, 2*time.Minute, true
+	d.Assert = format2("assert_true(%s, %s) IS NULL")
+	// A change of a table's metadata conflicts with every write that began before it.
+	d.Interrupt = format2("ALTER TABLE %s SET TBLPROPERTIES ('ddrun.repairedBy' = %s)")
 	d.Quote, d.String = quoteWith("`", "`"), plans.BackslashLiteral
 	d.Now = "CAST(current_timestamp() AS " + timestamp + ")"
 	d.AddSeconds = func(x string, seconds int) string { return fmt.Sprintf("(%s + INTERVAL %d SECONDS)", x, seconds) }

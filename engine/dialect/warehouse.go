@@ -38,6 +38,11 @@ type Warehouse struct {
 	// Without it, a Lease above zero asks for a lease; with neither, one process owns the database.
 	TryLock func(name string) string
 	Lease   time.Duration
+	// Assert is a condition that holds if the given one does, and else raises an error with the message.
+	// Interrupt makes the statements that are writing to a table fail, and may mark it with a text. Both
+	// are set without Transactions.
+	Assert    func(condition, message string) string
+	Interrupt func(table, mark string) string
 
 	// Time.
 

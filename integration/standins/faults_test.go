@@ -71,7 +71,7 @@ func TestAKilledLoadIsRepaired(t *testing.T) {
 		history, rerunGives string
 	}{
 		{onDatabricks, "INSERT INTO .*ddrun_loads", secondHistory, "unchanged"},
-		{onDatabricks, "MERGE INTO", firstHistory, secondLoad},
+		{onDatabricks, "MERGE INTO `\\w+`.`item` ", firstHistory, secondLoad},
 		{onLakehouse, "INSERT INTO .*ddrun_loads", secondHistory, "unchanged"},
 	} {
 		t.Run(c.on.name+"/"+strings.ToLower(strings.Fields(c.before)[0]), func(t *testing.T) {
@@ -152,7 +152,7 @@ func (c countedConn) Begin(ctx context.Context) error {
 
 // A statement costs about a second on these platforms. The docs give these figures.
 func TestStatementsPerLoad(t *testing.T) {
-	for p, counts := range map[*platform][2]int64{&onSnowflake: {19, 13}, &onDatabricks: {33, 27}} {
+	for p, counts := range map[*platform][2]int64{&onSnowflake: {20, 14}, &onDatabricks: {33, 27}} {
 		t.Run(p.name, func(t *testing.T) {
 			w, n := p.warehouse(t), new(atomic.Int64)
 			s := newStory(t, w)

@@ -53,7 +53,7 @@ func loadTracking(b *sql.Script, l, parent *layout.Layout, o Options) (write.Loa
 		return load, nil
 	}
 	// A load's time is all that `storage: changes` keeps of the rows that did not flip.
-	times := write.ChangeSet{Table: l.Side(model.LoadTimesTable), Insert: b.OneRow(state.LoadTime), Detached: true, Only: only}
+	times := write.ChangeSet{Table: l.Side(model.LoadTimesTable), Insert: b.OneRow(l.Loaded.As(state.LoadTime)), Detached: true, Only: only}
 	load.Sets = append(load.Sets, times, historyChanges(b, l, d, d.changedKeys()))
 	return load, nil
 }

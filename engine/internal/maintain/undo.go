@@ -96,7 +96,7 @@ func takeBack(b *sql.Script, l *layout.Layout, sets []write.ChangeSet, loads per
 	for _, set := range sets {
 		write.Apply(b, l, set)
 	}
-	write.Forget(b, l, "drop the journal of those loads", ">= "+loads.from)
+	write.Forget(b, l, loads.from)
 }
 
 // earliestEntries is each address's first entry in the journal since a time, among some of its parts.

@@ -51,7 +51,10 @@ func (b *Script) GatherStatistics(table string, columns Columns) {
 func (b *Script) Ingest(feed string, columns, joined Columns) Relation {
 	table := b.Store(Scratch{Name: feed + "_text", Purpose: "make room for the " + feed, Columns: columns},
 		Plain(Select(columns.Of("z"), Sub(b.OneRow(columns.As(b.NullOf)...))+" z", Never)))
-	b.add(plans.Step{Action: plans.Ingest, Name: "read the " + feed, Table: table.SQL, Columns: columns.Quoted(), Feed: feed})
+	b.add(plans.Step{
+		Action: plans.Ingest, Name: "read the " + feed, Table: table.SQL, Columns: columns.Quoted(), Feed: feed,
+		SQL: Select([]string{"COUNT(*) AS n_arrived"}, table.SQL),
+	})
 	b.GatherStatistics(table.SQL, joined)
 	return table
 }

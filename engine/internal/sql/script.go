@@ -12,7 +12,9 @@ const SampleSize = 5
 // Script collects a plan's steps.
 type Script struct {
 	Speller
-	plan plans.Plan
+	// Fence, once set, is a condition that makes a write fail if it has come too late.
+	Fence string
+	plan  plans.Plan
 	// schema and prefix place the scratch tables that outlast a session.
 	schema, prefix string
 	// conditions apply to the steps that are being added.
@@ -134,6 +136,19 @@ func (b *Script) ConfirmLease() {
 	if b.Lease > 0 {
 		b.add(plans.Step{Action: plans.Confirm, Name: "confirm that the lease still holds"})
 	}
+}
+
+// ConfirmNoRows fails the plan as overtaken if the query has rows.
+func (b *Script) ConfirmNoRows(name, query string) {
+	b.add(plans.Step{Action: plans.Confirm, Name: name, SQL: query})
+}
+
+// Fenced is the rows of a query that are about to be written, under the fence.
+func (b *Script) Fenced(columns Columns, query string) string {
+	if b.Fence == "" {
+		return query
+	}
+	return Select(columns.Of("f"), Sub(query)+" f", b.Fence)
 }
 
 // ConfirmShapes follows the reading of the inputs, whose columns may have changed while it waited.

@@ -86,15 +86,16 @@ func (t Target) Failure(command string, e *model.Entity, status, reason string, 
 
 // Entry is the audit row of a command that takes the next place in its entity's sequence.
 type Entry struct {
-	target Target
-	values map[string]string
+	target       Target
+	registration Registration
+	values       map[string]string
 }
 
 func (t Target) entry(command string, e *model.Entity, r Registration, counts Counts[sql.Number], own map[string]string) Entry {
 	values := t.attempt(command, e, counts)
 	values["table_id"], values["seq"] = t.String(r.TableID), nextSeq.String()
 	maps.Copy(values, own)
-	return Entry{t, values}
+	return Entry{t, r, values}
 }
 
 // Load is a load's or an adoption's entry. It has changed history if changed is above zero.
@@ -119,17 +120,11 @@ func (t Target) Undo(e *model.Entity, r Registration, from string) Entry {
 	return t.entry("undo", e, r, Counts[sql.Number]{}, map[string]string{"status": "'undone'", "load_time": from})
 }
 
-// Announce precedes the writes. Without a transaction the entry goes to the pending table first, from
-// where the next run can finish the job.
-func (e Entry) Announce(b *sql.Script) {
-	if !b.Transactions {
-		b.Exec("announce the write", e.target.insertRow(model.PendingTable, e.values))
-	}
-}
-
 // Record follows the writes.
 func (e Entry) Record(b *sql.Script) {
-	b.Exec("record the outcome", e.target.insertRow(model.AuditTable, e.values))
+	e.confirm(b)
+	columns, row := e.target.row(model.AuditTable, e.values)
+	b.Exec("record the outcome", sql.Insert(e.target.shared(model.AuditTable).SQL, columns, b.Fenced(columns, row)))
 }
 
 // RecordPending copies the announcement of an unfinished write to the audit table. If the write has
@@ -144,5 +139,5 @@ func (t Target) RecordPending(b *sql.Script, r Registration, takenBack bool) {
 		}
 	}
 	b.Exec("record the outcome", sql.Insert(t.shared(model.AuditTable).SQL, pending.Columns,
-		sql.Select(values, pending.As("a"), t.ofTable(r), "a.seq = "+nextSeq.String())))
+		sql.Select(values, t.unfinished(pending, r).As("a"), "a.seq = "+nextSeq.String(), b.Fence)))
 }

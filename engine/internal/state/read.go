@@ -76,7 +76,7 @@ SELECT s.next_seq, s.changes, s.run_done, s.attempt_done,
   a.memory
 FROM summary s
 LEFT JOIN {audit} a ON {ours} AND a.seq = s.last_seq
-LEFT JOIN {pending_table} p ON p.table_id = {table_id} AND p.seq = s.next_seq`
+LEFT JOIN {pending_table} p ON p.seq = s.next_seq`
 
 // Read plans the first step of every command on an entity. Where there are no transactions, it also
 // finds the write that was announced and has no audit row.
@@ -92,18 +92,22 @@ func (t Target) Read(catalog dialect.Catalog, e *model.Entity, r Registration) p
 	times = append(times, timeOf("last_time", "a.load_time"), timeOf("last_finished", "a.finished_at"))
 	var pendingTable sql.Relation
 	if !t.Transactions {
-		pendingTable, pending = t.readable(catalog, model.PendingTable), []string{timeOf("pending_time", "p.load_time"), "p.status"}
+		pendingTable, pending = t.unfinished(t.readable(catalog, model.PendingTable), r), []string{timeOf("pending_time", "p.load_time"), "p.status"}
 		texts = append(texts, "pending_status")
 	}
 	texts = append(texts, "memory")
-	b := t.Script("read the state of", e)
-	b.Preparing("inspect")
-	b.Read("read the entity's state", sql.FillQuery(stateQuery, sql.Args{
+	query := sql.FillQuery(stateQuery, sql.Args{
 		"sequence": t.sequence(catalog, t.ofTable(r)), "keep_undo": strconv.Itoa(e.KeepUndo), "times": times,
 		"run_id": RunID, "attempt_id": attemptID, "load_time": LoadTime, "started_at": StartedAt,
-		"audit": t.readable(catalog, model.AuditTable), "ours": t.ofTable(r),
-		"pending": pending, "pending_table": pendingTable, "table_id": t.String(r.TableID),
-	}), append([]string{"next_seq", "changes", "run_done", "attempt_done", "in_future", "before_last", "repeated"}, texts...), texts)
+		"audit": t.readable(catalog, model.AuditTable), "ours": t.ofTable(r), "pending": pending, "pending_table": pendingTable,
+	})
+	if !t.Transactions {
+		query.Select = t.Top(query.Select, 1) // an audit row that was sent twice is there twice
+	}
+	b := t.Script("read the state of", e)
+	b.Preparing("inspect")
+	b.Read("read the entity's state", query,
+		append([]string{"next_seq", "changes", "run_done", "attempt_done", "in_future", "before_last", "repeated"}, texts...), texts)
 	return b.Plan()
 }
 

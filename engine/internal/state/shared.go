@@ -110,17 +110,21 @@ func missingColumns(wanted sql.Relation, found *dialect.Table) sql.Columns {
 	})
 }
 
-// insertRow adds a row to a shared table from values by column name; the others are NULL.
-func (t Target) insertRow(table string, values map[string]string) string {
-	r := t.shared(table)
-	var columns sql.Columns
+// row is a query for a row of a shared table, from values by column name, with the columns that it has.
+func (t Target) row(table string, values map[string]string) (columns sql.Columns, query string) {
 	var row []string
-	for i, c := range sharedColumns[table] {
-		if values[c.Name] != "" {
-			columns, row = append(columns, r.Columns[i]), append(row, values[c.Name])
+	for i, c := range t.shared(table).Columns {
+		if value := values[sharedColumns[table][i].Name]; value != "" {
+			columns, row = append(columns, c), append(row, c.As(value))
 		}
 	}
-	return sql.Insert(r.SQL, columns, t.OneRow(row...))
+	return columns, t.OneRow(row...)
+}
+
+// insertRow adds such a row. Its other columns are NULL.
+func (t Target) insertRow(table string, values map[string]string) string {
+	columns, row := t.row(table, values)
+	return sql.Insert(t.shared(table).SQL, columns, row)
 }
 
 // SetUp creates the shared tables that are missing, and brings the others to the current format.

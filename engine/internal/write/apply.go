@@ -17,7 +17,8 @@ const maxRowList = 5_000_000
 // Apply writes a change set with the statements that the platform does best, and journals nothing.
 func Apply(b *sql.Script, l *layout.Layout, set ChangeSet) {
 	t := set.Table
-	if b.Merge && set.Update+set.Close+set.Remove != "" {
+	// Without a transaction, an INSERT that is sent again would add its rows again, unless it looks at its table.
+	if b.Merge && (set.Update+set.Close+set.Remove != "" || set.Insert != "" && set.Detached && !b.Transactions) {
 		b.Exec("merge into "+t.Name.Table, merge(b, l, set))
 		return
 	}
@@ -31,7 +32,7 @@ func Apply(b *sql.Script, l *layout.Layout, set ChangeSet) {
 		closeRows(b, l, set)
 	}
 	if set.Insert != "" {
-		b.Exec("insert rows into "+t.Name.Table, sql.Insert(t.SQL, t.Columns, sortedInserts(b, l, set)))
+		b.Exec("insert rows into "+t.Name.Table, sql.Insert(t.SQL, t.Columns, b.Fenced(t.Columns, sortedInserts(b, l, set))))
 	}
 }
 
@@ -117,6 +118,6 @@ func merge(b *sql.Script, l *layout.Layout, set ChangeSet) string {
 	if b.MergeCannotReadTarget && !set.Detached {
 		changes = b.Store(sql.Scratch{Name: "merged_" + Part(t), Purpose: "store the changes to " + t.Name.Table, Columns: changes.Columns}, sql.Plain(sql.UnionAll(parts...)))
 	}
-	args["changes"] = changes
+	args["changes"] = changes.Where("f", b.Fence)
 	return sql.Fill(mergeStatement, args)
 }

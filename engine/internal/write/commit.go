@@ -71,5 +71,5 @@ func Commit(b *sql.Script, l *layout.Layout, load Load) {
 
 	b.Writing("audit")
 	entry.Record(b)
-	b.If(load.Changed.Any(), func() { Forget(b, l, "prune the journal", "<= "+state.OutOfReach(l.Entity)) })
+	b.If(load.Changed.Any(), func() { Prune(b, l, state.OutOfReach(l.Entity)) })
 }

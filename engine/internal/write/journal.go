@@ -38,14 +38,34 @@ func journal(b *sql.Script, l *layout.Layout, set ChangeSet) {
 		query = entries(Part(t), t.SQL, b.Among(t.Address, "h", sql.Subquery(t.Address, lost)))
 	}
 	if query != "" {
-		b.Exec("journal the changes to "+t.Name.Table,
-			sql.Insert(l.Side(model.JournalTable).SQL, sql.Columns{l.JournalTime(), l.JournalPart()}.Plus(columns...), query))
+		columns = sql.Columns{l.JournalTime(), l.JournalPart()}.Plus(columns...)
+		b.Exec("journal the changes to "+t.Name.Table, sql.Insert(l.Side(model.JournalTable).SQL, columns, b.Fenced(columns, query)))
 	}
 }
 
-// Forget deletes the journal's entries whose time compares so with another, as in "<= time".
-func Forget(b *sql.Script, l *layout.Layout, purpose, comparison string) {
+// Prune deletes the journal's entries up to a time, which no undo can reach any more.
+func Prune(b *sql.Script, l *layout.Layout, until string) {
 	if t := l.Side(model.JournalTable); t != nil {
-		b.Exec(purpose, "DELETE FROM "+t.SQL+" WHERE "+l.JournalTime().Quoted+" "+comparison)
+		b.Exec("prune the journal", "DELETE FROM "+t.SQL+" WHERE "+l.JournalTime().Quoted+" <= "+until)
 	}
+}
+
+// A DELETE on Delta can have no subquery, and so no fence.
+const forgetStatement = `
+MERGE INTO {journal} t
+USING {since} c
+ON t.{time} >= c.{time}
+WHEN MATCHED THEN DELETE`
+
+// Forget deletes the journal's entries from a time on, once their loads have been taken back.
+func Forget(b *sql.Script, l *layout.Layout, from string) {
+	t, at := l.Side(model.JournalTable), l.JournalTime()
+	if t == nil {
+		return
+	}
+	statement := "DELETE FROM " + t.SQL + " WHERE " + at.Quoted + " >= " + from
+	if b.Fence != "" {
+		statement = sql.Fill(forgetStatement, sql.Args{"journal": t.Relation, "time": at.Quoted, "since": sql.Sub(b.Fenced(sql.Columns{at}, b.OneRow(at.As(from))))})
+	}
+	b.Exec("drop the journal of those loads", statement)
 }
