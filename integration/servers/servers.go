@@ -52,7 +52,7 @@ func Main(m *testing.M) {
 // Stop is the clean-up of Main, for a TestMain that runs the tests another way. Without it the
 // servers still go away, a moment after the process does.
 func Stop() {
-	for _, s := range []*server{postgres, sqlServer, oracle} {
+	for _, s := range []*server{postgres, mariaDB, sqlServer, oracle} {
 		if s.stop != nil {
 			s.stop()
 		}
