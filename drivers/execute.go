@@ -17,6 +17,8 @@ type Executor struct {
 	Conn Conn
 	// Feeds supplies the rows of ingest steps.
 	Feeds map[string]Rows
+	// Fetch supplies those of an ingest step that asks for some keys.
+	Fetch func(keys []Row) Rows
 	// Spell writes a parameter's value as SQL, and NULL for no text.
 	Spell func(kind plans.Kind, value string) string
 	// Confirm fails if the lock is no longer held, and Reinspect if an input's columns have changed.
@@ -128,7 +130,7 @@ func (x Executor) step(ctx context.Context, step plans.Step, found *Findings) er
 	case plans.Execute:
 		return x.Conn.Exec(ctx, sql)
 	case plans.Ingest:
-		return x.ingest(ctx, step)
+		return x.ingest(ctx, step, found.Values)
 	case plans.Confirm:
 		if sql == "" {
 			return x.Confirm(ctx)
@@ -159,28 +161,6 @@ func (x Executor) step(ctx context.Context, step plans.Step, found *Findings) er
 		return &Refusal{Reason: found.Values.Say(step.Message), Samples: rows}
 	}
 	return fmt.Errorf("unknown action %q", step.Action)
-}
-
-// ErrIncomplete says that a bulk load reported success, although not all of its rows arrived.
-var ErrIncomplete = errors.New("the bulk load was incomplete")
-
-// ingest does not take the bulk path's word, since a lost row would pass for a delete.
-func (x Executor) ingest(ctx context.Context, step plans.Step) error {
-	var sent int64
-	err := x.Conn.Ingest(ctx, step.Table, step.Columns, func(emit func(Row) error) error {
-		return x.Feeds[step.Feed](func(row Row) error {
-			sent++
-			return emit(row)
-		})
-	})
-	counted := plans.Values{}
-	if err == nil {
-		err = measure(ctx, x.Conn, step.SQL, counted, []string{"arrived"})
-	}
-	if arrived := counted.Sum(plans.Sum{"arrived"}); err == nil && arrived != sent {
-		return fmt.Errorf("%w: %d rows were sent, and %d arrived", ErrIncomplete, sent, arrived)
-	}
-	return err
 }
 
 // measure names the values in a query's one row. All but the texts have to be whole numbers, or NULL.

@@ -102,7 +102,10 @@ func (e *Engine) progress(j *job, step string) {
 func (e *Engine) attempt(ctx context.Context, j *job) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	s := &session{Engine: e, job: j, ctx: ctx, target: e.target(), feeds: map[string]drivers.Rows{}, onlyText: map[string][]string{}}
+	s := &session{
+		Engine: e, job: j, ctx: ctx, target: e.target(),
+		feeds: map[string]drivers.Rows{}, remotes: map[string]remoteRelation{}, onlyText: map[string][]string{},
+	}
 	defer s.close()
 	err := s.open(cancel)
 	if err == nil && j.sent != nil {

@@ -16,6 +16,8 @@ import (
 type wanted struct {
 	keysOnly bool
 	ignored  func(column string) bool
+	// cursor is read in any case.
+	cursor string
 	// keyTypes are the types for a file's key columns that declare none.
 	keyTypes []plans.Column
 }
@@ -39,6 +41,9 @@ func (s *session) inputs(found *layout.Inspection) error {
 		if len(source.Derived)+len(e.Guard.Checks) == 0 && source.OrderBy+e.Detection.DeletedWhen+e.VersionsBy == "" {
 			want.keysOnly = e.Kind != model.Store && e.Kind != model.Satellite
 			want.ignored = func(column string) bool { return e.Treatment(column) == model.Ignore }
+		}
+		if e.Cursor != nil {
+			want.cursor = e.Cursor.Column
 		}
 		name := "source"
 		if len(e.Sources) > 1 {
@@ -68,10 +73,10 @@ func (s *session) describe(query string) ([]plans.Column, error) {
 // describeOrder finds the types of the terms of `order_by`, where they matter.
 func (s *session) describeOrder(e *model.Entity, in *layout.Input) (err error) {
 	source, onlyText := e.Sources[0], s.onlyText["source"]
-	if source.OrderBy == "" || e.Kind == model.Tracking || len(onlyText) == 0 && !e.OrdersAcrossLoads() {
+	if source.OrderBy == "" || e.Kind == model.Tracking || len(onlyText) == 0 && !e.KeepsPositions() {
 		return nil
 	}
-	if in.Order, err = s.describe(load.OrderProbe(s.target.Speller, *in, source)); err == nil && e.OrdersAcrossLoads() {
+	if in.Order, err = s.describe(load.OrderProbe(s.target.Speller, *in, source)); err == nil && e.KeepsPositions() {
 		err = load.CheckPositions(in.Order)
 	}
 	if err != nil {

@@ -26,7 +26,9 @@ type LoadOptions struct {
 	Time          time.Time
 	RunID         string
 	DryRun, NoDDL bool
-	AllowDeletes  Allowance
+	// Full reads the whole source, whatever its cursor or change feed says.
+	Full         bool
+	AllowDeletes Allowance
 	// Slices adds slices to a PartialSet load, and Source replaces an entity's file pattern.
 	Slices []map[string]string
 	Source string
@@ -108,7 +110,7 @@ func loadJob(entity *model.Entity, options LoadOptions) (*job, error) {
 		return nil, plans.Invalid(entity.Err.Error())
 	}
 	return &job{
-		command: "load", entity: entity, options: load.Options{DryRun: options.DryRun, NoDDL: options.NoDDL, Slices: options.Slices},
+		command: "load", entity: entity, options: load.Options{DryRun: options.DryRun, NoDDL: options.NoDDL, Full: options.Full, Slices: options.Slices},
 		run: state.Run{RunID: options.RunID, Time: options.Time.UTC().Truncate(time.Microsecond), AllowDeletes: options.AllowDeletes, Parallel: options.Parallel},
 	}, nil
 }
@@ -124,7 +126,7 @@ func (s *session) load() error {
 		}
 		return nil
 	}
-	if err := s.inspectInputs(); err != nil {
+	if err := s.inspectForLoad(); err != nil {
 		return err
 	}
 	planned, err := load.Plan(s.target, s.found.Inspection, s.options)
@@ -139,7 +141,7 @@ func (s *session) load() error {
 
 func (s *session) reportLoad(planned load.Planned, findings drivers.Findings) {
 	r := &s.result
-	r.Status, r.Counts, r.Notes = Unchanged, state.Evaluate(planned.Counts, findings.Values), slices.Concat(planned.Notes, findings.Notes)
+	r.Status, r.Counts, r.Notes = Unchanged, state.Evaluate(planned.Counts, findings.Values), slices.Concat(r.Notes, planned.Notes, findings.Notes)
 	if s.options.DryRun {
 		r.Status, r.Samples = DryRun, map[string][]string{}
 		for name, rows := range findings.Samples {

@@ -19,7 +19,7 @@ func (e *Engine) Plan(ctx context.Context, entity *model.Entity, options LoadOpt
 		return plan, err
 	}
 	j.body = func(s *session) (err error) {
-		if err := s.inspectInputs(); err != nil {
+		if err := s.inspectForLoad(); err != nil {
 			return err
 		}
 		target, found := s.target, s.found.Inspection

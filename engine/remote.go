@@ -24,10 +24,19 @@ type remote struct {
 	ask       dialect.Ask
 }
 
+// remoteRelation is a source or a list in that database.
+type remoteRelation struct {
+	remote
+	source model.Source
+	// there is the input as that database has it, and delivered those of its columns that travel.
+	there     layout.Input
+	delivered []plans.Column
+}
+
 func (r remote) mark(err error) error { return elsewhere{r.warehouse.sort(err)} }
 
 func (s *session) connectRemote(url string) (r remote, err error) {
-	if r.warehouse, err = Open(s.Warehouse.Opener, url); err != nil {
+	if r.warehouse, err = openAny(s.Warehouse.Opener, url); err != nil {
 		return r, err
 	}
 	r.warehouse.OnlyLook()
@@ -82,22 +91,38 @@ func (s *session) remoteInput(found *layout.Inspection, name string, source mode
 		}
 		in = in.WithNativeTypes(s.target, found, source, delivered, available)
 	}
-	query := s.timed().Values().Bind(there.Extract(r.target.Speller, delivered), r.target.Spell)
-	rows := outside(func(emit func(drivers.Row) error) error {
-		if err := r.extract(s.ctx, there, query, emit); err != nil {
-			return err
-		}
-		return recheck(r.target, r.ask, source, there.Columns)
-	}, r.mark)
-	s.onlyText[name], s.feeds[name] = turnedToText(delivered, in.Columns), exactly(s.target.Dialect, rows, delivered, in.Columns)
+	relation := remoteRelation{r, source, there, delivered}
+	s.remotes[name], s.onlyText[name] = relation, turnedToText(delivered, in.Columns)
+	s.feeds[name] = s.remoteRows(relation, in, there)
 	return in, nil
+}
+
+// remoteRows streams the delivered columns of some parts of a relation, for the input that they become.
+func (s *session) remoteRows(r remoteRelation, in layout.Input, parts ...layout.Input) drivers.Rows {
+	var queries []string
+	for _, part := range parts {
+		queries = append(queries, part.Extract(r.target.Speller, r.delivered))
+	}
+	return exactly(s.target.Dialect, s.remoteQueries(r, queries...), r.delivered, in.Columns)
+}
+
+// remoteQueries streams the rows of some queries on a relation, and then makes sure that it has not changed its shape.
+func (s *session) remoteQueries(r remoteRelation, queries ...string) drivers.Rows {
+	return outside(func(emit func(drivers.Row) error) error {
+		for _, query := range queries {
+			if err := r.extract(s.ctx, r.there, s.found.values.Bind(query, r.target.Spell), emit); err != nil {
+				return err
+			}
+		}
+		return recheck(r.target, r.ask, r.source, r.there.Columns)
+	}, r.mark)
 }
 
 // among picks the columns that are worth fetching.
 func (want wanted) among(all []plans.Column, key []string) []plans.Column {
 	picked := slices.DeleteFunc(slices.Clone(all), func(c plans.Column) bool {
 		isKey := slices.ContainsFunc(key, func(k string) bool { return strings.EqualFold(k, c.Name) })
-		return !isKey && (want.keysOnly || want.ignored != nil && want.ignored(c.Name))
+		return !isKey && !strings.EqualFold(c.Name, want.cursor) && (want.keysOnly || want.ignored != nil && want.ignored(c.Name))
 	})
 	if len(picked) == 0 {
 		return all // the planner then reports the key as missing

@@ -30,7 +30,11 @@ type session struct {
 	repaired *state.Pending
 	// inDoubt says that a write of this session may still be running.
 	inDoubt bool
+	// feeds has the rows of the inputs from outside by name, and remotes those inputs that are in other databases.
 	feeds   map[string]drivers.Rows
+	remotes map[string]remoteRelation
+	// fetch gives the source's rows of some keys.
+	fetch func(keys []drivers.Row) drivers.Rows
 	// onlyText names, by input, the columns that are text only because they have no better type here.
 	onlyText map[string][]string
 	// rechecks each fail if an input's columns are no longer those that were found.
@@ -165,7 +169,7 @@ func (s *session) lock(lost func(error)) error {
 // runPlan runs a plan that is not the job's own.
 func (s *session) runPlan(plan plans.Plan, values plans.Values) (drivers.Findings, error) {
 	return drivers.Executor{
-		Conn: s.conn, Feeds: s.feeds, Spell: s.target.Spell, Confirm: s.confirmLocks, Reinspect: s.recheckInputs,
+		Conn: s.conn, Feeds: s.feeds, Fetch: s.fetch, Spell: s.target.Spell, Confirm: s.confirmLocks, Reinspect: s.recheckInputs,
 		Progress: func(step string) { s.progress(s.job, step) },
 	}.Run(s.ctx, plan, values)
 }

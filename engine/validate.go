@@ -21,7 +21,7 @@ func (e *Engine) Validate(ctx context.Context, entity *model.Entity) Result {
 		return Result{Entity: entity.Name, Status: Failed, Err: e.Warehouse.sort(err), Notes: grants}
 	}
 	return e.perform(ctx, &job{command: "validate", entity: entity, body: func(s *session) error {
-		if err := s.inspectInputs(); err != nil {
+		if err := s.inspectForLoad(); err != nil {
 			return err
 		}
 		planned, err := load.Plan(s.target, s.found.Inspection, s.options)

@@ -30,8 +30,26 @@ func NewWarehouse(platform string, db drivers.Database) (*Warehouse, error) {
 	return &Warehouse{Dialect: d, DB: db}, err
 }
 
+// keepsHistory rejects a platform that can only be a source.
+func (w *Warehouse) keepsHistory() error {
+	if w.Dialect.OnlySource {
+		return plans.Invalid(w.Dialect.Name + " can be a source, but cannot keep history; name it under `connections`, and use one of " +
+			strings.Join(dialect.Names(), ", ") + " as the warehouse")
+	}
+	return nil
+}
+
 // Open checks a URL without connecting.
 func Open(opener Opener, url string) (*Warehouse, error) {
+	w, err := openAny(opener, url)
+	if err == nil {
+		err = w.keepsHistory()
+	}
+	return w, err
+}
+
+// openAny also opens a database that can only be a source.
+func openAny(opener Opener, url string) (*Warehouse, error) {
 	switch {
 	case opener == nil:
 		return nil, plans.Invalid("a source in another database or a Parquet file needs Warehouse.Opener")

@@ -1,6 +1,6 @@
 # The benchmark, and the tests that need dbt, SQLMesh, dlt or Airflow.
 TOOLS ?= $(HOME)/.cache/ddrun
-PEERS := $(foreach name,dbt sqlmesh dlt,$(TOOLS)/$(name)/requirements.txt)
+PEERS := $(foreach name,dbt sqlmesh dlt reladiff,$(TOOLS)/$(name)/requirements.txt)
 
 .PHONY: bench bench-spark test-peers test-airflow
 

@@ -57,6 +57,8 @@ type Step struct {
 	Message string `json:"message,omitempty"`
 	Table   string `json:"table,omitempty"`
 	Feed    string `json:"feed,omitempty"`
+	// Keys, if set, is a query for the keys of the only rows that an ingest needs of its feed.
+	Keys string `json:"keys,omitempty"`
 }
 
 // Needs names the values that the step depends on.

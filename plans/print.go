@@ -12,7 +12,7 @@ func (p Plan) Printable() Plan {
 	for i, phase := range p.Phases {
 		steps := make([]Step, len(phase.Steps))
 		for j, step := range phase.Steps {
-			step.SQL, step.Message = named(step.SQL), named(step.Message)
+			step.SQL, step.Keys, step.Message = named(step.SQL), named(step.Keys), named(step.Message)
 			steps[j] = step
 		}
 		phase.Steps = steps
@@ -49,6 +49,10 @@ func (p Plan) String() string {
 			comment("%s: %s", phase.Name, step.Name)
 			for _, condition := range step.When {
 				comment("  only if %s", condition)
+			}
+			if step.Keys != "" {
+				comment("  first finds the keys to fetch")
+				statement(step.Keys)
 			}
 			switch {
 			case step.Action == Ingest:

@@ -23,6 +23,7 @@ func (f *loadFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.DryRun, "dry-run", false, "count and judge, and leave nothing behind")
 	flags.TextVar(&f.AllowDeletes, "allow-deletes", f.AllowDeletes, "with =`N`, let each entity delete up to N keys in this run; alone, lift the rules on deletes and blanking")
 	flags.Lookup("allow-deletes").NoOptDefVal = "true"
+	flags.BoolVar(&f.Full, "full", false, "read the whole source, whatever its cursor or change feed says")
 	flags.BoolVar(&f.NoDDL, "no-ddl", false, "refuse rather than create or alter anything lasting")
 	flags.StringArrayVar(&f.slices, "slice", nil, "add a slice to a PartialSet load, as `col=value,col=value`; repeatable")
 	flags.StringVar(&f.Source, "source", "", "read this `file` or pattern instead of the entity's own")

@@ -11,6 +11,7 @@ import (
 	"github.com/ddrun/ddrun/drivers/databricks"
 	"github.com/ddrun/ddrun/drivers/duckdb"
 	"github.com/ddrun/ddrun/drivers/livy"
+	"github.com/ddrun/ddrun/drivers/mysql"
 	"github.com/ddrun/ddrun/drivers/oracle"
 	"github.com/ddrun/ddrun/drivers/postgres"
 	"github.com/ddrun/ddrun/drivers/snowflake"
@@ -23,6 +24,7 @@ var schemes = map[string]func(string) (drivers.Database, error){
 	"sqlserver":        sqlserver.Open,
 	"fabric":           sqlserver.Open,
 	"fabric-lakehouse": livy.Open,
+	"mysql":            mysql.Open,
 	"oracle":           oracle.Open,
 	"snowflake":        snowflake.Open,
 	"databricks":       databricks.Open,
@@ -32,7 +34,7 @@ var schemes = map[string]func(string) (drivers.Database, error){
 // the URL's secrets.
 func Open(raw string) (platform string, db drivers.Database, err error) {
 	scheme, rest, _ := strings.Cut(strings.TrimSpace(raw), ":")
-	platform = strings.Replace(strings.ToLower(scheme), "postgresql", "postgres", 1)
+	platform = strings.NewReplacer("postgresql", "postgres", "mariadb", "mysql").Replace(strings.ToLower(scheme))
 	open, ok := schemes[platform]
 	if !ok {
 		return "", nil, fmt.Errorf("the database URL must start with one of %s and a colon",

@@ -16,6 +16,8 @@ import (
 type Dialect struct {
 	// Name is the URL scheme.
 	Name string
+	// OnlySource marks a platform that can be read from and keeps no history, and so has no Warehouse.
+	OnlySource bool
 	Source
 	Warehouse
 	Tuning
@@ -24,8 +26,10 @@ type Dialect struct {
 // platforms gets an entry from each platform's file.
 var platforms = map[string]func() *Dialect{}
 
-// Names lists the platforms.
-func Names() []string { return slices.Sorted(maps.Keys(platforms)) }
+// Names lists the platforms that can keep history.
+func Names() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(platforms)), func(name string) bool { return platforms[name]().OnlySource })
+}
 
 // Get returns a fresh copy of a platform's dialect.
 func Get(name string) (*Dialect, error) {

@@ -10,7 +10,7 @@ import (
 // on a platform that has some capability. A new function is required until it is listed here.
 func optional(d *Dialect) []string {
 	names := []string{
-		"AwaitRefill", "Masked", "TryLock", "ToUTC", "Null", "Convert", "Storable", "HasTypes", "Allowed", "Grant", "AlterView",
+		"AwaitRefill", "IsNull", "Masked", "TryLock", "ToUTC", "Null", "Convert", "Storable", "HasTypes", "Allowed", "Grant", "AlterView",
 		"Shield", "BeforeAlter", "CreateIndex", "Constrain", "ForgetSamples", "Owns", "Pin", "Purge",
 	}
 	if d.Merge {

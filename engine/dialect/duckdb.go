@@ -15,6 +15,7 @@ func duckdb() *Dialect {
 	d.TransactionalDDL, d.Snapshot, d.CaseBlind, d.RowID = true, true, true, "rowid"
 	d.Session = []string{"SET TimeZone = 'UTC'", "SET Calendar = 'gregorian'"}
 	d.EndlessTime, d.LazyUpdate, d.FullJoin, d.StaleViews = true, true, true, true
+	withBitOperators(d)
 	d.Now = "make_timestamp(epoch_us(now()))"
 	d.AddSeconds = func(x string, seconds int) string { return fmt.Sprintf("(%s + to_seconds(%d))", x, seconds) }
 	d.ToUTC = format2("((%s AT TIME ZONE %s) AT TIME ZONE 'UTC')")

@@ -21,6 +21,7 @@ func postgres() *Dialect {
 	d.TryLock = func(name string) string {
 		return "SELECT CAST(pg_try_advisory_lock(hashtextextended(" + d.String(name) + ", 0)) AS integer)"
 	}
+	withBitOperators(d)
 	d.Session = []string{postgresSession}
 	d.AllowRowSecurity, d.RowSecurityError = "SET row_security = on", "row-level security"
 	d.Now = "(clock_timestamp() AT TIME ZONE 'UTC')"

@@ -42,7 +42,7 @@ func snowflake() *Dialect {
 		}
 		return a + " IS DISTINCT FROM " + b
 	}
-	d.Hash, d.FullJoin = sha2OrMD5, true
+	d.Hash, d.FullJoin, d.ChangeFeed = sha2OrMD5, true, snowflakeChanges()
 
 	d.Catalog, d.Describe, d.User = snowflakeCatalog, snowflakeDescribe, "CURRENT_ROLE()"
 	d.StaleViews = true // a view is described, which also finds a stream behind it

@@ -21,7 +21,7 @@ func refuseStreams(d *Dialect, ask Ask, query string) error {
 		for _, m := range snowflakeMentions(texts[0]) {
 			if i := slices.IndexFunc(streams, m.mayMean); i >= 0 {
 				return plans.Refusal(shownName(streams[i]).String() + " is a stream, whose changes a dry run or a failed load would consume and lose: " +
-					"insert them into a table first, and load from that")
+					"name the stream's own table under `changes`, or insert them into a table first")
 			}
 			if m.afterComma || followed[m.Name] {
 				continue

@@ -22,6 +22,23 @@ type Source struct {
 	// Text turns a value into the canonical text of its kind, with every digit that the type has.
 	Text func(t plans.Type, x string) string
 
+	// TypeName spells a type that has no Native name, as the nearest type that loses nothing. ReadType
+	// must understand what it spells.
+	TypeName func(plans.Type) string
+	// Parse turns canonical text into a value of type Cast(t). A time may lack its fraction.
+	Parse func(t plans.Type, x string) string
+	// IsNull holds for the values whose Text is NULL, where NULL is not the only one. It may be nil.
+	IsNull func(t plans.Type, x string) string
+
+	// Dual follows a SELECT that has no table.
+	Dual string
+	// Now is the clock as a UTC timestamp without zone.
+	Now string
+	// Remainder is what is left of a whole number after division by a power of two. It is never negative.
+	Remainder func(t plans.Type, x, divisor string) string
+	// ChangeFeed is nil where the platform keeps no record of a table's changes.
+	ChangeFeed *ChangeFeed
+
 	// Catalog finds the named tables and views in any letter case, and says which of their schemas
 	// exist. A name without a schema may go unanswered. Names are unquoted.
 	Catalog func(d *Dialect, ask Ask, names []Name) (Catalog, error)

@@ -72,7 +72,7 @@ func spark(timestamp string) *Dialect {
 		}
 		return a + " IS DISTINCT FROM " + b
 	}
-	d.Hash = sha2OrMD5
+	d.Hash, d.ChangeFeed = sha2OrMD5, deltaChanges()
 
 	d.Catalog, d.User = sparkCatalog, "current_user()"
 	d.Describe = func(d *Dialect, ask Ask, query string) ([]plans.Column, error) {

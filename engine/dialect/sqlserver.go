@@ -39,6 +39,7 @@ IF EXISTS (` + withoutRCSI + ` AND snapshot_isolation_state = 1)
 		}[t.Native]
 	}
 
+	d.ChangeFeed = sqlServerChanges()
 	d.CreateIndex, d.BeforeAlter, d.Masked = sqlServerIndex, sqlServerFreeColumn, sqlServerMasked
 	d.Constrain = func(c Constraint) (string, []string) {
 		if c.References == "" || c.Enforced {
@@ -71,6 +72,10 @@ func tsql(text tsqlText) *Dialect {
 	d.Fold, d.Quote = func(name string) string { return name }, quoteWith("[", "]")
 	d.Now = "CAST(SYSUTCDATETIME() AS datetime2(6))"
 	d.AddSeconds = func(x string, seconds int) string { return fmt.Sprintf("DATEADD(second, %d, %s)", seconds, x) }
+
+	d.Remainder = func(_ plans.Type, x, divisor string) string {
+		return fmt.Sprintf("((%s %% %s + %[2]s) %% %[2]s)", x, divisor)
+	}
 
 	tsqlTypes(d, text)
 	unbounded := text.sized(0)

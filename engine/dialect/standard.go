@@ -9,7 +9,7 @@ import (
 
 // standard holds the spellings that most platforms share; each platform's file overrides the rest.
 func standard() *Dialect {
-	source := Source{Fold: strings.ToLower, Quote: quoteWith(`"`, `"`), String: plans.StandardLiteral}
+	source := Source{Fold: strings.ToLower, Quote: quoteWith(`"`, `"`), String: plans.StandardLiteral, Remainder: remainder}
 	return &Dialect{Source: source, Warehouse: Warehouse{
 		Transactions: true,
 		Collate:      func(collation string) string { return "COLLATE " + collation },
@@ -46,6 +46,21 @@ func standard() *Dialect {
 		},
 		Rebuild: emptyAndFill("TRUNCATE TABLE"),
 	}}
+}
+
+func remainder(_ plans.Type, x, divisor string) string {
+	return fmt.Sprintf("MOD(MOD(%s, %s) + %[2]s, %[2]s)", x, divisor)
+}
+
+// withBitOperators spells remainders and bitmaps with the cheaper operators of C.
+func withBitOperators(d *Dialect) {
+	d.Remainder = func(t plans.Type, x, divisor string) string {
+		if t.Kind != plans.Int {
+			return remainder(t, x, divisor)
+		}
+		return fmt.Sprintf("(%s & (%s - 1))", x, divisor)
+	}
+	d.Bitmap = format1("bit_or(CAST(1 AS bigint) << CAST(%s AS integer))")
 }
 
 // createAs puts a query after the start of a statement, which has %s for the table.

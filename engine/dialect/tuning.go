@@ -16,6 +16,8 @@ type Tuning struct {
 	// Fingerprint is a signed 64-bit number that is alike for keys that match and seldom for others,
 	// or "" for a key that has none. It is set where numbers are much cheaper to tell apart than keys.
 	Fingerprint func(key []plans.Column, values []string) string
+	// Bitmap sums up rows in the number that has a bit set for each one's position, which is below 32.
+	Bitmap func(position string) string
 	// LookUp left-joins a query of at most one row, which may name the tables before it, through an index.
 	LookUp func(query, alias string) string
 	// IndexOrder sorts values as their index does. It is "" for a type whose rows tend to come in that order.

@@ -46,10 +46,6 @@ type Warehouse struct {
 
 	// Time.
 
-	// Dual follows a SELECT that has no table.
-	Dual string
-	// Now is the clock as a UTC timestamp without zone.
-	Now string
 	// AddSeconds is a timestamp some seconds later, or earlier if they are negative.
 	AddSeconds func(x string, seconds int) string
 	// ToUTC reads a timestamp without zone as local time in an IANA zone (a literal). It may be nil.
@@ -57,11 +53,6 @@ type Warehouse struct {
 
 	// Types.
 
-	// TypeName spells a type that has no Native name, as the nearest type that loses nothing. ReadType
-	// must understand what it spells.
-	TypeName func(plans.Type) string
-	// Parse turns canonical text into a value of type Cast(t). A time may lack its fraction.
-	Parse func(t plans.Type, x string) string
 	// Null is a NULL of the type; nil means a plain CAST.
 	Null func(plans.Type) string
 	// Convert brings x to a wider type, for platforms that do not do so by themselves; nil means x.

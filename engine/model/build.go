@@ -71,6 +71,7 @@ func (b *builder) entity(d *declaration) {
 	case Satellite, Tracking:
 		d.satellite()
 	}
+	d.cursor()
 	d.attributes()
 	d.detection()
 	d.Tombstone = d.n.get("tombstone").or("placeholders")
@@ -183,13 +184,15 @@ func (d *declaration) distinct(n *node) []string {
 func (d *declaration) attributes() {
 	n := d.n
 	if d.fed() {
-		d.unused(n, "with source: {entity: ...}, which brings that entity's current rows and deletes", "load", "versions_by", "delete_detection", "source_key")
+		d.unused(n, "with source: {entity: ...}, which brings that entity's current rows and deletes", "load", "versions_by", "delete_detection", "source_key", "partial_updates")
 		d.Incremental = false
 	}
+	// Of `versions_by` and delete detection, an entity that sets one does not get the other from the defaults.
 	if method := n.get("delete_detection").get("method"); method.own() && method.text != string(None) {
 		n.dropDefault("versions_by")
 	}
 	d.History = History(n.get("history").or(string(SCD2)))
+	d.PartialUpdates = n.get("partial_updates").yes()
 	d.HashRows = n.get("change_detection").str() == "hash"
 	d.OnNewColumn = n.get("on_new_column").or("add")
 	d.VersionsBy = unquote(n.get("versions_by").str()).Text

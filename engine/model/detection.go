@@ -10,7 +10,7 @@ import (
 // methodSettings are the keys of delete_detection that each method uses.
 var methodSettings = map[Method][]string{
 	None:       {"method"},
-	FullSet:    {"method", "apply_to", "keep_list", "source_key"},
+	FullSet:    {"method", "apply_to", "keep_list", "source_key", "every"},
 	PartialSet: {"method", "apply_to", "slice", "operator"},
 	DeletedSet: {"method", "apply_to", "deleted_list", "deleted_when", "remember_early", "source_key"},
 }
@@ -66,7 +66,7 @@ func (d *declaration) detection() {
 // method chooses the method. It ignores a default one that the entity cannot use.
 func (d *declaration) method(n *node) (method Method, ok bool) {
 	set, fallback := n.get("method"), None
-	if d.Kind == Tracking {
+	if d.Kind == Tracking || d.readsChanges() {
 		fallback = FullSet
 	}
 	method = Method(set.or(string(fallback)))
@@ -74,18 +74,22 @@ func (d *declaration) method(n *node) (method Method, ok bool) {
 	switch {
 	case n.is(broken) || set.is(broken):
 		return method, false
-	case set == nil && d.Kind != Tracking && n.own() && slices.ContainsFunc(n.children, func(k *node) bool { return k.own() && k != d.n.get("source_key") }):
+	case set == nil && fallback == None && n.own() && slices.ContainsFunc(n.children, func(k *node) bool { return k.own() && k != d.n.get("source_key") }):
 		d.fail(n, "delete_detection has no method; add method: FullSet, PartialSet or DeletedSet")
 		return method, false
 	case d.Kind == Tracking && method != FullSet && method != None:
 		conflict = "a tracking satellite cannot use " + string(method) + "; use FullSet or None"
-	case d.VersionsBy != "" && method != None:
-		conflict = "delete detection does not work with versions_by; remove one of them"
+	case d.readsChanges() && method == DeletedSet && n.get("deleted_when") == nil && n.get("deleted_list") == nil:
+		return FullSet, true // the feed is the list
+	case d.Follows() && method == PartialSet:
+		conflict = "a cursor or a change feed brings changed rows only, so PartialSet would delete the rest of their slices; use FullSet"
+	case set != nil && set.inherited && d.n.get("versions_by").own():
+		return fallback, true
 	}
 	if conflict == "" {
 		return method, true
 	}
-	if set.inherited && (d.Kind == Tracking || d.n.get("versions_by").own()) {
+	if set.inherited && d.Kind == Tracking {
 		return fallback, true
 	}
 	d.fail(set, "%s", conflict)
@@ -99,7 +103,9 @@ func (d *declaration) applyTo(n *node) {
 	to := n.get("apply_to")
 	d.Detection.Store = to == nil || slices.Contains(to.names(), "store")
 	d.Detection.Vault = to == nil || slices.Contains(to.names(), "vault")
-	if !d.Detection.Store && !d.Detection.Vault {
+	if !d.Detection.Store && d.VersionsBy != "" {
+		d.fail(to, "with versions_by, deletes are events in the store's own history; add store to apply_to")
+	} else if !d.Detection.Store && !d.Detection.Vault {
 		d.b.warn(d.n.position, "entity %s: with apply_to: [], deletes only fill %s and no history records them",
 			show(d.Name), show(d.Table.Text+DetectionTable))
 	}
@@ -107,6 +113,10 @@ func (d *declaration) applyTo(n *node) {
 
 func (d *declaration) fullSet(n *node) {
 	list := n.get("keep_list")
+	if list != nil || d.Cursor == nil {
+		d.unused(n, "without a cursor, or beside a keep_list", "every")
+	}
+	d.Detection.Every, _ = ParseSpan(n.get("every").str()) // its shape has checked it, and none is 0
 	if list != nil {
 		d.unused(list, "in a keep_list, only in a deleted_list", "latest_by", "deleted_when")
 		d.list(n, list)
@@ -114,12 +124,12 @@ func (d *declaration) fullSet(n *node) {
 	}
 	d.unused(n, "without a list", "source_key")
 	switch {
-	case !d.Incremental:
+	case !d.Incremental || d.Cursor != nil:
 	case d.Kind == Tracking:
 		d.fail(cmp.Or(d.n.get("load"), n.get("method")),
 			"with an incremental source, FullSet would mark every unchanged row as missing; set delete_detection: {method: None}, or give it a full source and load: full")
 	default:
-		d.fail(n.get("method"), "with load: incremental, FullSet would delete every unchanged row; add a keep_list, or use DeletedSet")
+		d.fail(n.get("method"), "with load: incremental, FullSet would delete every unchanged row; add a cursor or a keep_list, or use DeletedSet")
 	}
 }
 

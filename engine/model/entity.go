@@ -1,7 +1,11 @@
 // Package model turns ddrun.yaml into validated entities.
 package model
 
-import "github.com/ddrun/ddrun/plans"
+import (
+	"time"
+
+	"github.com/ddrun/ddrun/plans"
+)
 
 // Project is a validated configuration, with defaults applied and variables expanded.
 type Project struct {
@@ -14,13 +18,21 @@ type Project struct {
 	DatabaseErr error
 	// Schema holds the audit table, and every entity that names no other.
 	Schema Ident
-	Naming Naming
+	// Connections are the other databases by name, in lower case.
+	Connections map[string]Connection
+	Naming      Naming
 	// Placeholders overrides tombstone values by kind, in canonical text; nil stands for NULL.
 	Placeholders map[plans.Kind]*string
 	// Entities come after all that they depend on, and otherwise in file order.
 	Entities []*Entity
 	// Warnings are what `validate` points out about a model that is valid.
 	Warnings []string
+}
+
+// Connection is another database. Err says why it has no URL: an unset variable.
+type Connection struct {
+	URL string
+	Err error
 }
 
 // Ident is a name as the user wrote it. Unquoted, it matches in any letter case and is created in
@@ -88,7 +100,10 @@ type Entity struct {
 	Key         []string
 	NullableKey bool
 	Incremental bool
-	History     History
+	Cursor      *Cursor
+	// PartialUpdates says that a delivered NULL stands for the value that the key had before.
+	PartialUpdates bool
+	History        History
 	// Columns holds the exceptions to History; ask Treatment.
 	Columns     []ColumnRule
 	Detection   Detection
@@ -126,7 +141,9 @@ type ColumnRule struct {
 type Source struct {
 	// Table has one to three parts.
 	Table []Ident
-	Query string
+	// Changes says that Table is followed through the platform's change feed.
+	Changes bool
+	Query   string
 	// Database is the URL of another database that holds Table or runs Query.
 	Database string
 	File     *File
@@ -156,6 +173,8 @@ type Detection struct {
 	Operator      string // tuple, and, or
 	DeletedWhen   string
 	RememberEarly bool
+	// Every is the least time between two comparisons of a cursor's keys.
+	Every time.Duration
 	// Store and Vault are `apply_to`; both are false with method None.
 	Store, Vault bool
 }

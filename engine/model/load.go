@@ -78,6 +78,7 @@ func (b *builder) checkFile(root *node, s *shape, label string) *node {
 
 func (b *builder) build(path string, root *node) {
 	b.database(root.get("database"))
+	b.connections(root.get("connections"))
 	b.project.Schema = b.ident(root.get("schema"), Ident{Text: "store"})
 	b.naming(root.get("naming"))
 	b.placeholders(root.get("placeholders"))

@@ -49,7 +49,7 @@ func (e *Entity) Wants(suffix string) bool {
 	case DetectionTable:
 		return det.Method != None
 	case HeldTable:
-		return det.Method == FullSet && det.List != nil && e.RecordsDeletes()
+		return det.Method == FullSet && det.List != nil && e.RecordsDeletes() && e.VersionsBy == ""
 	case EarlyTable:
 		return det.RememberEarly
 	case GoneTable:

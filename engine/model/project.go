@@ -18,12 +18,14 @@ func (e *Entity) Treatment(column string) History {
 	return e.History
 }
 
-// OrdersAcrossLoads reports whether a row also has to beat those of earlier loads under `order_by`.
-// With `versions_by`, each row has its place in time instead.
-func (e *Entity) OrdersAcrossLoads() bool {
-	return e.Incremental && (e.Kind == Store || e.Kind == Satellite) && e.VersionsBy == "" &&
-		len(e.Sources) > 0 && e.Sources[0].OrderBy != "" && !e.Sources[0].WithinLoad
+// KeepsPositions reports whether `order_by` also decides between the rows of different loads.
+func (e *Entity) KeepsPositions() bool {
+	return e.Incremental && (e.Kind == Store || e.Kind == Satellite) && len(e.Sources) > 0 && e.Sources[0].OrderBy != "" && !e.Sources[0].WithinLoad
 }
+
+// OrdersAcrossLoads reports whether a row has to beat all those of earlier loads under `order_by`.
+// With `versions_by`, each row has its place in time instead, and only those of one time compete.
+func (e *Entity) OrdersAcrossLoads() bool { return e.KeepsPositions() && e.VersionsBy == "" }
 
 // Inputs lists the entity's sources, and then its list if it has one.
 func (e *Entity) Inputs() []Source {

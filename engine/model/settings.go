@@ -73,12 +73,14 @@ var (
 		setting("query", sqlShape, "A SELECT; {load_time} stands for the load's time."),
 		setting("file", textOf("a path or pattern"), "CSV, Parquet or JSON Lines files; {load_date} stands for the load's date."),
 		setting("database", textOf("a URL"), "Another database that holds the table or runs the query."),
+		setting("connection", nameShape, "The same, by its name under connections."),
 		setting("key", namesShape, "The columns that carry the key here, by position."),
 		derivedSetting,
 	}, fileFields)
 	sourceShape = &shape{want: "a table name, or a map such as {query: SQL} or {file: PATH}", jsonType: "string", lazy: true, def: "source",
 		fields: slices.Concat(placeFields, []field{
 			setting("entity", nameShape, "The store entity whose rows and deletes a satellite takes."),
+			setting("changes", textOf("a name such as stage.customer"), "A table that is followed through the platform's own change feed."),
 			hubsSetting, deduplicateSetting, systemSetting,
 		})}
 	elementShape = &shape{want: sourceShape.want, jsonType: "string", lazy: true,
@@ -92,6 +94,7 @@ var (
 	detectionShape = mapOf("{method: FullSet}",
 		setting("method", enum(None, FullSet, PartialSet, DeletedSet), "What the source promises."),
 		setting("keep_list", listShape, "FullSet: a list of every valid key."),
+		setting("every", spanShape, "FullSet with a cursor: how often the keys are compared. Default: in every load."),
 		setting("deleted_list", listShape, "DeletedSet: a list of deleted keys."),
 		setting("deleted_when", sqlShape, "DeletedSet without a list: the condition under which a source row is a delete."),
 		setting("remember_early", boolShape, "Keeps a listed key that was never seen until its row arrives."),
@@ -117,6 +120,8 @@ var (
 		setting("schema", nameShape, "Default: the project's schema."),
 		setting("table", nameShape, "Default: the entity's name."),
 		setting("load", enum("full", "incremental"), "Whether the source brings all rows or only changed ones. Default: full."),
+		setting("cursor", cursorShape, "The column that grows whenever a row changes. Later loads read only rows from its stored mark on.", Store, Satellite, Hub, Link),
+		setting("partial_updates", boolShape, "NULL in a delivered row means that the value is unchanged.", Store, Satellite),
 		setting("history", enum(SCD2, SCD1, SCD0), "How attributes are kept. Default: scd2.", Store, Satellite),
 		setting("columns", &shape{want: "a map such as {email: scd1}", values: enum(SCD2, SCD1, SCD0, Untracked, Ignore), def: "columns"},
 			"Exceptions to history, by column name or glob.", Store, Satellite),
@@ -146,6 +151,7 @@ var (
 	includedShape = &shape{want: "a map with the key entities", fields: []field{entitiesSetting}, nullable: true}
 	projectShape  = &shape{want: "a map with the key entities", fields: []field{
 		setting("database", textOf("a URL").deferred().orNothing(), "The warehouse's URL. Default: ddrun.duckdb beside this file."),
+		setting("connections", &shape{want: `a map such as {ops: "${OPS_URL}"}`, values: textOf("a URL").deferred()}, "The URLs of other databases, by name."),
 		setting("schema", nameShape, "Where ddrun creates its objects. Default: store."),
 		setting("include", listOf(textOf("paths or patterns")), "More files with an entities map."),
 		setting("defaults", mapOf("{history: scd1}", without(entityShape.fields,

@@ -21,6 +21,7 @@ func (d *declaration) sources(parent *declaration, key []string) {
 		d.fail(nil, "there is no source; add source: schema.table, {query: SQL} or {file: PATH}")
 	case parent != nil && len(parent.Sources) > 0:
 		s := parent.Sources[0]
+		s.Changes = false
 		d.n.dropDefault("source_system")
 		if derived := d.n.get("derived"); derived != nil {
 			derived.children = slices.DeleteFunc(derived.children, func(n *node) bool { return n.inherited })
@@ -133,7 +134,7 @@ func (d *declaration) origin(n *node) (s Source) {
 		return s
 	}
 	var given []string
-	for _, key := range []string{"table", "query", "file", "entity"} {
+	for _, key := range []string{"table", "query", "file", "entity", "changes"} {
 		if n.get(key) != nil {
 			given = append(given, key)
 		}
@@ -150,23 +151,41 @@ func (d *declaration) origin(n *node) (s Source) {
 		}
 	}
 	switch given[0] {
-	case "table":
-		s.Table = d.tableName(value, n.get("database") == nil)
+	case "table", "changes":
+		s.Table, s.Changes = d.tableName(value, n.get("database") == nil && n.get("connection") == nil), given[0] == "changes"
+		if s.Changes && d.Kind == Tracking {
+			d.fail(value, "a tracking satellite needs all the keys of each load; write table in place of changes")
+		}
 	case "query":
 		s.Query = value.text
 	case "file":
-		d.unused(n, "with file", "database")
+		d.unused(n, "with file", "database", "connection")
 		s.File = d.file(n)
 	case "entity":
-		d.unused(n, "with entity", "database")
+		d.unused(n, "with entity", "database", "connection")
 		if d.Kind != Satellite {
 			d.fail(value, "only a satellite can read from an entity; name a table or view, such as that entity's %s view", CurrentView)
 		} else if other := d.refer(value, "the source entity", Store); other != nil {
 			s.Entity = other.Entity
 		}
 	}
-	s.Database = d.b.resolveURL(n.get("database").str())
+	s.Database = d.otherDatabase(n)
 	return s
+}
+
+// otherDatabase is the URL that a source gives or names, if it does.
+func (d *declaration) otherDatabase(n *node) string {
+	name := n.get("connection")
+	if !name.known() {
+		return d.b.resolveURL(n.get("database").str())
+	}
+	d.unused(n, "together with connection", "database")
+	connection, err := d.b.project.Connection(unquote(name.text).Text)
+	if err != nil {
+		d.fail(name, "%v", err)
+	}
+	name.unset = connection.Err
+	return connection.URL
 }
 
 func (d *declaration) tableName(n *node, local bool) []Ident {

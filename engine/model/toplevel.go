@@ -3,7 +3,9 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +20,25 @@ func (b *builder) database(n *node) {
 	default:
 		p.Database = b.resolveURL(n.text)
 	}
+}
+
+func (b *builder) connections(n *node) {
+	b.project.Connections = map[string]Connection{}
+	for _, c := range n.all() {
+		b.project.Connections[fold(unquote(c.key).Text)] = Connection{b.resolveURL(c.text), c.unset}
+	}
+}
+
+// Connection finds the URL that has a name. Its error for an unknown name suggests a known one.
+func (p *Project) Connection(name string) (Connection, error) {
+	c, ok := p.Connections[fold(name)]
+	switch {
+	case ok:
+		return c, nil
+	case len(p.Connections) == 0:
+		return c, fmt.Errorf(`there is no connection %s; add connections: {%s: "${URL}"} at the top level`, show(name), name)
+	}
+	return c, fmt.Errorf("there is no connection %s; %s", show(name), suggest(name, slices.Sorted(maps.Keys(p.Connections))))
 }
 
 // resolveURL anchors a relative DuckDB path at the project's folder.

@@ -67,6 +67,8 @@ type scenario struct {
 	floor bool
 	// memory is ddrun's limit in megabytes, if not that for tables in Postgres.
 	memory int64
+	// own plays a scenario that is no timeline of one warehouse. Its steps only name the figures.
+	own func(context.Context, *bench, scenario) error
 }
 
 func (c scenario) on() platform { return cmp.Or(c.platform, postgres) }
@@ -155,7 +157,7 @@ func settings(m peers.Map) peers.Ddrun { return peers.Ddrun{Settings: m} }
 func (o options) groups() []group {
 	return []group{
 		o.aged(), o.headline("headline", "Postgres", postgres), o.headline("embedded", "DuckDB", duckdb), o.year(), o.migrated(),
-		o.costs(), o.catalog(), o.spark(), o.shapes(), o.many(), o.batches(), o.adoption(),
+		o.live(), o.costs(), o.catalog(), o.spark(), o.shapes(), o.many(), o.batches(), o.adoption(),
 		o.large("scale", 1), o.large("parallel", 2), o.features(), o.files(), o.tracking(),
 	}
 }

@@ -18,10 +18,13 @@ const (
 	overFastest = 2
 )
 
+// reported are the tools that have a column.
+var reported = append(slices.Clone(allPeers), tool{name: reladiff, title: reladiff})
+
 // report renders a group's results as Markdown, or nothing if it has none.
 func (r results) report(g group) string {
 	header := table.Row{"Case", "Rows", "Step", "Runs", "ddrun", "Floor"}
-	for _, t := range allPeers {
+	for _, t := range reported {
 		header = append(header, t.title)
 	}
 	figures := newTable(append(header, "dbt's SQL", "Against dbt", "Against the fastest peer", "ddrun's memory", "All memory, rise"))
@@ -75,7 +78,7 @@ func (r results) row(c scenario, s step) table.Row {
 		row[4] = thousands(int(own))
 	}
 	var others []float64
-	for _, t := range allPeers {
+	for _, t := range reported {
 		cell := seconds(r.figure(m.of(t.name)))
 		if n := len(r[m.of(t.name)]); n > 0 {
 			if others = append(others, r.figure(m.of(t.name))); n != runs {

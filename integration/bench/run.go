@@ -44,6 +44,9 @@ func (b *bench) play(ctx context.Context, c scenario) error {
 	if c.tables == nil {
 		c.tables = []peers.Table{c.source.table("customer")}
 	}
+	if c.own != nil {
+		return c.own(ctx, b, c)
+	}
 	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(t tool) bool { return !slices.Contains(b.peers, t.name) })
 	c.floor = c.floor || len(c.peers) > 0 && len(c.tables) == 1 && c.on() != spark
 	for run := 0; run < b.runs && len(c.steps) > 0; run++ {

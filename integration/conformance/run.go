@@ -109,7 +109,7 @@ func (s *Stage) execute(ctx context.Context, entity *model.Entity, c Command) (r
 			From: s.expand("stage." + c.From), Format: c.Format, TimeZone: c.TimeZone, Columns: c.Mapping, DryRun: c.DryRun,
 		}), nil
 	}
-	options := engine.LoadOptions{Time: at, RunID: c.RunID, DryRun: c.DryRun, AllowDeletes: c.AllowDeletes, Slices: c.Slices}
+	options := engine.LoadOptions{Time: at, RunID: c.RunID, DryRun: c.DryRun, Full: c.Full, AllowDeletes: c.AllowDeletes, Slices: c.Slices}
 	if c.Source != "" {
 		options.Source = filepath.Join(filepath.Dir(s.Config), c.Source)
 	}

@@ -65,6 +65,7 @@ type Command struct {
 	At           string              `yaml:"at,omitempty"`
 	RunID        string              `yaml:"run_id,omitempty"`
 	DryRun       bool                `yaml:"dry_run,omitempty"`
+	Full         bool                `yaml:"full,omitempty"`
 	AllowDeletes engine.Allowance    `yaml:"allow_deletes,omitempty"`
 	Slices       []map[string]string `yaml:"slices,omitempty"`
 	Source       string              `yaml:"source,omitempty"`

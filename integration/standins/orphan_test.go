@@ -63,6 +63,7 @@ func TestAStaleOrResentMergeNeverLandsTwice(t *testing.T) {
 		return nil
 	}))
 	s.expect(conformance.Command{Load: "item", At: "d2"}, secondLoad, secondHistory)
+	intercept.Store(nil)
 	got := <-outcomes
 	for i, want := range []string{"DELTA_METADATA_CHANGED", plans.Overtaken} {
 		if got[i] == nil || !strings.Contains(got[i].Error(), want) {

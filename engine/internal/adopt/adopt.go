@@ -53,8 +53,8 @@ func Read(t state.Target, found *layout.Inspection, origin Origin) (*Adoption, e
 		return nil, plans.Invalid("--format must be one of " + strings.Join(Formats(), ", "))
 	case err != nil:
 		return nil, err
-	case !layout.KindOf(e).LoadsAttributes() || e.VersionsBy != "":
-		return nil, plans.Invalid("only a store entity or a satellite without `versions_by` can adopt history")
+	case !layout.KindOf(e).LoadsAttributes():
+		return nil, plans.Invalid("only a store entity or a satellite can adopt history")
 	}
 	if err := a.findRoles(preset, origin.Columns); err != nil {
 		return nil, err
@@ -120,7 +120,14 @@ func (a *Adoption) Plan(inclusive bool, o load.Options) (load.Planned, error) {
 	b.Refuse("check that there are rows", "the history is empty", sql.Parameter("is_empty").Any())
 	b.Refuse("check the times", "the history has times in the future, up to "+state.LoadTime+"; check --time-zone", state.InFuture.Any())
 
-	rows := storeTimeline(b, l, load.Open(b, source, l.Entity.Sources[0].Derived))
+	var ownTime sql.Column
+	if l.Entity.VersionsBy != "" {
+		if ownTime, err = l.VersionTime(); err != nil {
+			return load.Planned{}, err
+		}
+		ownTime = l.Origin.With(ownTime.Input)
+	}
+	rows := storeTimeline(b, l, load.Open(b, source, l.Entity.Sources[0].Derived), ownTime)
 	counts := a.judge(b, l, rows, o.DryRun)
 	changed := counts.Inserted.Plus(counts.Deleted)
 	if !o.DryRun {
@@ -166,6 +173,18 @@ func changes(l *layout.Layout, rows sql.Relation) (sets []write.ChangeSet) {
 	}
 	if held := l.Side(model.HeldTable); held != nil {
 		sets = append(sets, write.ChangeSet{Table: held, Insert: selected(held, version, rowLeavesAGap, rowIsLast(l)), Detached: true})
+	}
+	if log := l.Side(model.DeliveredTable); log != nil {
+		// A version that starts at another time than its own is stored as one that a load has moved.
+		moved := sql.Or(l.Origin.Of("s")+" IS NULL", l.Origin.Of("s")+" <> s.ddrun_start")
+		events := func(r layout.Row, own map[string]string, where string) string {
+			return sql.Select(l.EventValues(r, own), rows.As("s"), where)
+		}
+		sets = append(sets, write.ChangeSet{Table: log, Detached: true, Insert: sql.UnionAll(
+			events(version, map[string]string{
+				l.Event.Quoted: sql.Case(moved, layout.FoundEvent, layout.PlainEvent), l.Origin.Quoted: sql.Case(moved, l.Origin.Of("s")),
+			}, rowIsVersion),
+			sql.When(l.Flag.Present(), events(tombstone, map[string]string{l.Event.Quoted: layout.FoundEvent}, rowLeavesAGap)))})
 	}
 	// Later loads read fewer pages or files if the live rows lie together.
 	return append(sets, write.ChangeSet{Table: l.History, Detached: true, Insert: sql.UnionAll(

@@ -58,8 +58,9 @@ PARTITION BY {key}
   ORDER BY CASE WHEN s.ddrun_marker = 0 AND s.ddrun_to = {open_end} THEN 1 ELSE 0 END, s.ddrun_from, s.ddrun_until
   ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING`
 
-func storeTimeline(b *sql.Script, l *layout.Layout, history string) sql.Relation {
-	columns := l.Delivered().Plus(l.NullKeyMark(0)).Plus(sql.Columns{from, to, wasInclusive, marker}.Rebased("s")...)
+// storeTimeline also keeps each row's own time under versions_by, which is absent otherwise.
+func storeTimeline(b *sql.Script, l *layout.Layout, history string, ownTime sql.Column) sql.Relation {
+	columns := l.Delivered().Plus(l.NullKeyMark(0), ownTime).Plus(sql.Columns{from, to, wasInclusive, marker}.Rebased("s")...)
 	args := sql.Args{
 		"key": l.Key.Of("s"), "open_end": l.OpenEnd(), "second_after_end": l.AddSeconds("s.ddrun_to", 1),
 		"rows": sql.Subquery(columns, sql.Select(columns.As(sql.Input), history+" s")),

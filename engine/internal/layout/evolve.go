@@ -162,6 +162,8 @@ func (l *Layout) filler(c sql.Column) string {
 		return ""
 	case c.Is(l.Flag):
 		return l.Kind.liveFlag
+	case c.Is(l.Event):
+		return PlainEvent
 	case c.Is(l.ValidFrom):
 		return l.Loaded.Quoted
 	case c.Is(l.ValidTo):
@@ -177,11 +179,11 @@ func (l *Layout) backfill(b *sql.Script) {
 	}
 	const update = "UPDATE %s SET %s = %s WHERE %[2]s IS NULL"
 	killed := l.Found.Registration.Definition.Built == ""
-	for _, t := range []*Table{l.History, l.Side(model.JournalTable)} {
+	for _, t := range []*Table{l.History, l.Side(model.DeliveredTable), l.Side(model.JournalTable)} {
 		if t == nil || t.Stored == nil {
 			continue
 		}
-		for _, c := range sql.Those(l.Flag, l.ValidFrom, l.ValidTo) {
+		for _, c := range sql.Those(l.Flag, l.ValidFrom, l.ValidTo, l.Event).Where(t.Columns.Has) {
 			if _, stored := t.StoredColumn(c.Name); (!stored || killed) && l.filler(c) != "" {
 				b.Exec("fill "+c.Name+" in old rows", fmt.Sprintf(update, t.SQL, c.Quoted, l.filler(c)))
 			}

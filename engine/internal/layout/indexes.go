@@ -74,7 +74,7 @@ func (l *Layout) indexes() (indexes []dialect.Index) {
 	}
 	for _, t := range l.Sides {
 		if slices.Contains([]string{model.HeldTable, model.GoneTable, model.DeliveredTable, model.OrderingTable}, t.Suffix) {
-			add(t, "key", t.Address, dialect.Index{})
+			add(t, "key", t.Address.Without(l.Event), dialect.Index{})
 		}
 	}
 	return indexes

@@ -23,6 +23,8 @@ type Input struct {
 	// Feed names the rows that come from outside instead, and Fed holds the types that their text stands for.
 	Feed string
 	Fed  []plans.Column
+	// Bitmaps says that the feed is a list of integer keys in that form.
+	Bitmaps bool
 	// Remote has the columns as another database has them, ignored ones included.
 	Remote []plans.Column
 	// Ending is how plain text files end.
@@ -31,6 +33,18 @@ type Input struct {
 	Order []plans.Column
 	// Upstream is the entity that the rows come from. They then have the column DeleteMark.
 	Upstream *Inspection
+}
+
+// Window says which of a source's rows a load reads, under a cursor or a change feed.
+type Window struct {
+	// ID fingerprints all that the marks depend on.
+	ID string
+	// Narrowed says that the load reads only what has changed, and ComparesKeys that it also reads all keys.
+	Narrowed, ComparesKeys bool
+	// After and Until are positions in a change feed.
+	After, Until int64
+	// Keys is the feed of those keys, or of the changed ones, if the source is in another database.
+	Keys *Input
 }
 
 // Ending is how an input's files end. It is 0 for any input that shows by itself when it is cut.

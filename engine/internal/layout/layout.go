@@ -24,6 +24,8 @@ type Inspection struct {
 	// Sources and List are set only for the commands that read them.
 	Sources []Input
 	List    *Input
+	// Window is set for a load that follows its source.
+	Window Window
 	// Parent is set for a tracking satellite.
 	Parent *Inspection
 }
@@ -42,6 +44,8 @@ type Layout struct {
 	Shape
 	// The columns that ddrun adds, where the entity has them.
 	Flag, ValidFrom, ValidTo, Loaded, Hash sql.Column
+	// Event and Origin are those of the table of delivered rows: see events.go.
+	Event, Origin sql.Column
 
 	History *Table
 	Sides   []*Table

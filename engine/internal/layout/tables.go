@@ -89,17 +89,18 @@ func (l *Layout) addSides(loading bool) {
 		}
 	}
 	add := func(suffix string, all, address sql.Columns) { addIf(l.Entity.Wants(suffix), suffix, all, address) }
+	l.addEventColumns(loading)
 	wide, positions := slices.Concat(l.Key, l.Attrs), l.Positions()
 	add(model.DetectionTable, l.Key, l.Key)
 	add(model.HeldTable, wide.Plus(l.Loaded), l.Key)
 	add(model.EarlyTable, l.earlyColumns().Plus(l.Loaded), l.Listed())
 	add(model.GoneTable, l.Key.Plus(l.Loaded), l.Key)
-	add(model.DeliveredTable, wide.Plus(l.ValidFrom, l.Loaded), l.Key.Plus(l.ValidFrom))
+	add(model.DeliveredTable, wide.Plus(l.ValidFrom, l.Loaded, l.Flag, l.Event, l.Origin).Plus(positions...), l.Key.Plus(l.ValidFrom, l.Event))
 	add(model.LoadTimesTable, sql.Columns{l.Loaded}, sql.Columns{l.Loaded})
 	add(model.OrderingTable, l.Key.Plus(positions...).Plus(l.Loaded), l.Key)
 	overwrites := len(l.Treated(model.SCD1)) > 0 || l.Flag.Present() && !l.ValidFrom.Present()
 	addIf(overwrites || len(l.Sides) > 0 || l.Entity.Tracking.Embryo, model.JournalTable,
-		slices.Concat(sql.Columns{l.JournalTime(), l.JournalPart()}, l.History.Columns, positions), nil)
+		slices.Concat(sql.Columns{l.JournalTime(), l.JournalPart()}, l.History.Columns, sql.Those(l.Event, l.Origin), positions), nil)
 }
 
 // JournalTime is the journal's column for the load that made an entry.
@@ -129,11 +130,14 @@ func (l *Layout) earlyColumns() sql.Columns {
 // ListsHashes reports whether a list's natural keys have to be hashed to find their rows.
 func (l *Layout) ListsHashes() bool { return l.Kind.Hashed && len(l.Entity.Detection.SourceKey) == 0 }
 
-// Positions is the ordering table's columns for the terms of `order_by`: those that are stored, and as
+// Positions is a side table's columns for the terms of `order_by`: those that are stored, and as
 // many more as the order needs. They hold canonical text, so that no type changes when the order does.
 func (l *Layout) Positions() (positions sql.Columns) {
 	t, terms := l.table(model.OrderingTable), 0
-	if l.Entity.OrdersAcrossLoads() && len(l.Found.Sources) > 0 {
+	if l.Entity.VersionsBy != "" {
+		t = l.table(model.DeliveredTable)
+	}
+	if l.Entity.KeepsPositions() && len(l.Found.Sources) > 0 {
 		terms = len(l.Found.Sources[0].Order)
 	}
 	for {

@@ -40,6 +40,12 @@ func Translate(found *Inspection, from, to state.Target) (_ *Inspection, err err
 			out.List = &in
 		}
 	}
+	if keys := found.Window.Keys; keys != nil {
+		translated, _ := t.input(*keys, found.Entity.Sources[0]) // a feed always translates
+		out.Window.Keys = &translated
+	} else if source := found.Entity.Sources[0]; source.Changes && to.ChangeFeed == nil {
+		return nil, plans.Invalid(to.Name + " has no change feed for `changes` to read")
+	}
 	if found.Parent != nil {
 		out.Parent, err = Translate(found.Parent, from, to)
 	}
@@ -97,6 +103,6 @@ func (t translator) input(in Input, source model.Source) (out Input, err error) 
 		out = QueryInput(t.to, source, state.LoadTime)
 	}
 	out.Columns = append(out.Columns, t.columns(in.Columns[len(out.Columns):], source.Key)...)
-	out.Remote, out.Ending, out.Order = in.Remote, in.Ending, t.columns(in.Order, nil)
+	out.Remote, out.Bitmaps, out.Ending, out.Order = in.Remote, in.Bitmaps, in.Ending, t.columns(in.Order, nil)
 	return out, nil
 }

@@ -8,12 +8,28 @@ import (
 	"github.com/ddrun/ddrun/engine/internal/sql"
 )
 
+// compare finds and counts all that differs.
+func compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, error) {
+	method, byVersions := methodOf(l), l.Entity.VersionsBy != ""
+	if method == (fullSet{}) && l.History.Stored != nil && !byVersions {
+		return compareWholeSource(b, l, in), nil
+	}
+	found, err := method.findDeletes(b, l, in, o)
+	if err != nil {
+		return delta{}, err
+	} else if byVersions {
+		return compareVersions(b, l, in, found), nil
+	}
+	var suppressing sql.Relation
+	if found.suppresses {
+		suppressing = found.deleted
+	}
+	return compareDelivered(b, l, withHeldRows(b, l, in, found.relisted), suppressing).withDeletes(l, found), nil
+}
+
 // compareDelivered finds and counts the delivered rows that change something, given the deleted set if
 // a delivered key can be in it.
 func compareDelivered(b *sql.Script, l *layout.Layout, in staged, deleted sql.Relation) (d delta) {
-	if !l.RecordsDeletes() {
-		deleted = sql.Relation{}
-	}
 	if l.History.Stored == nil {
 		return compareWithNothing(b, l, in, deleted)
 	}
@@ -25,7 +41,7 @@ func compareDelivered(b *sql.Script, l *layout.Layout, in staged, deleted sql.Re
 		b.Refill("keep one row of each key", changed, "", collapse(b, l, l.Key, in.rows, changed))
 		outcomes.Again()
 	})
-	d.suppresses, d.counts.SourceRows, d.counts.Stale = deleted.Present(), source.rows, in.stale
+	d.counts.SourceRows, d.counts.Stale = source.rows, in.stale
 	return d
 }
 
@@ -43,7 +59,7 @@ func compareWithNothing(b *sql.Script, l *layout.Layout, in staged, deleted sql.
 	if !in.whole {
 		rows = b.Tally(in.rows.As("s")).Count("kept_rows")
 	}
-	if d.suppresses = deleted.Present(); d.suppresses {
+	if deleted.Present() {
 		d.counts.Suppressed = b.Tally(deleted.As("d")).Count("suppressed")
 	}
 	l.RefuseNullKeys(b, source.nullKeys)
@@ -56,7 +72,7 @@ func compareWithNothing(b *sql.Script, l *layout.Layout, in staged, deleted sql.
 	columns := slices.Concat(l.Key, sql.Columns{layout.Locator, outcome}, l.Active())
 	d.changed = sql.Subquery(columns, sql.Fill(allNewQuery, sql.Args{
 		"key": l.Key.Of("s"), "attributes": append(l.Active().Of("s"), blanksMark.As("0")), "deleted": deleted, "same_key": l.Match(l.Key, "x", "s"),
-		"outcome": sql.Case(cmp.Or(sql.When(d.suppresses, was.Of("x")+" IS NOT NULL"), sql.Never), suppressed, arrived),
+		"outcome": sql.Case(cmp.Or(sql.When(deleted.Present(), was.Of("x")+" IS NOT NULL"), sql.Never), suppressed, arrived),
 		"rows":    distinct,
 	}))
 	d.counts.SourceRows, d.counts.Inserted = source.rows, keys.Minus(d.counts.Suppressed)

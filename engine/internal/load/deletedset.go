@@ -24,7 +24,7 @@ FROM {delivered_and_listed} s
 LEFT JOIN {current_rows} c ON {same_key}
 WHERE {not_found_above}`
 
-func (deletedSet) compare(b *sql.Script, l *layout.Layout, in staged, _ Options) (delta, error) {
+func (deletedSet) findDeletes(b *sql.Script, l *layout.Layout, in staged, _ Options) (deletion, error) {
 	list, byValue := withEarlyKeys(l, in.list), len(l.Entity.Detection.SourceKey) > 0
 	current, deletedBefore, _ := l.Standing()
 	deleted := storeDeleted(b, l, sql.Fill(deletedByNameQuery, sql.Args{
@@ -36,11 +36,16 @@ func (deletedSet) compare(b *sql.Script, l *layout.Layout, in staged, _ Options)
 		"delivered_and_listed": sql.Sub(sql.SelectDistinct(l.Key.Of("s"), in.rows.As("s"), l.Among(l.Listed(), "s", list))),
 		"not_found_above":      sql.When(!byValue, layout.Locator.Of("c")+" IS NULL"),
 	}))
+	return deletion{deleted: deleted, deletes: countNamedDeletes(b, l, deleted), suppresses: l.RecordsDeletes()}, nil
+}
+
+// countNamedDeletes counts a deleted set that does not come from absence, and so has no share rule.
+func countNamedDeletes(b *sql.Script, l *layout.Layout, deleted sql.Relation) deleteCounts {
 	deletes := countDeletes(b, deleted, false)
 	if limit := l.Entity.Guard.MaxDeleted; limit != nil && limit.Percent {
 		deletes.inScope, deletes.scopeIsAll = b.CountRows("live", undeletedKeys(l)), true
 	}
-	return compareDelivered(b, l, in, deleted).withDeletes(l, deleted, deletes), nil
+	return deletes
 }
 
 // withEarlyKeys adds the keys that `remember_early` has kept. On a repeat of the last load's time, those

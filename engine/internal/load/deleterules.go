@@ -94,6 +94,7 @@ func countLive(b *sql.Script, l *layout.Layout, known deleteCounts, enough strin
 	case enough == "":
 		return b.CountRows("live", undeletedKeys(l))
 	}
+	b.TakeCounts() // which enough is made of
 	return b.CountRows("live", b.Limit(undeletedKeys(l), enough))
 }
 

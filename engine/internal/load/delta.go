@@ -7,6 +7,7 @@ import (
 	"github.com/ddrun/ddrun/engine/internal/layout"
 	"github.com/ddrun/ddrun/engine/internal/sql"
 	"github.com/ddrun/ddrun/engine/internal/state"
+	"github.com/ddrun/ddrun/engine/internal/write"
 	"github.com/ddrun/ddrun/engine/model"
 )
 
@@ -15,19 +16,26 @@ type delta struct {
 	// changed has a row for each delivered key that is more than its live row again: the key, the locator
 	// of its current row, its outcome and the attributes to write.
 	changed sql.Relation
+	deletion
+
+	counts state.Counts[sql.Number]
+	// blanking counts the keys in which some attribute turns to NULL.
+	blanking sql.Number
+	// versions and events are the changes to history and to the table of delivered rows, under versions_by.
+	versions, events write.ChangeSet
+}
+
+// deletion is what a method has found.
+type deletion struct {
 	// deleted is the deleted set, but may leave out the keys that earlier loads have deleted. It has the
 	// columns of deletedColumns, and is absent where nothing can be deleted.
 	deleted sql.Relation
-	// suppresses says that a delivered key can be in the deleted set.
+	deletes deleteCounts
+	// suppresses says that a delivered key can be in the deleted set, and gets a tombstone then.
 	suppresses bool
 	// relisted is the keys on a keep list that are not live, and relistings how many there are.
 	relisted   sql.Relation
 	relistings sql.Number
-
-	counts  state.Counts[sql.Number]
-	deletes deleteCounts
-	// blanking counts the keys in which some attribute turns to NULL.
-	blanking sql.Number
 }
 
 // deleteCounts is what the guard judges.
@@ -63,6 +71,7 @@ const (
 	corrected  = "'corrected'"  // an scd1 value differs, and no scd2 value
 	returned   = "'returned'"   // the key was deleted
 	suppressed = "'suppressed'" // the key is in the deleted set
+	gone       = "'missing'"    // the key has no row any more
 )
 
 // is holds for a row d that has one of the outcomes.
@@ -122,9 +131,9 @@ func countDeletes(b *sql.Script, deleted sql.Relation, underKeepList bool) delet
 }
 
 // withDeletes completes a delta.
-func (d delta) withDeletes(l *layout.Layout, deleted sql.Relation, counts deleteCounts) delta {
-	if d.deleted, d.deletes = deleted, counts; l.RecordsDeletes() {
-		d.counts.Deleted = counts.live.Plus(counts.arriving)
+func (d delta) withDeletes(l *layout.Layout, found deletion) delta {
+	if d.deletion = found; l.RecordsDeletes() {
+		d.counts.Deleted = found.deletes.all()
 	}
 	return d
 }

@@ -7,21 +7,40 @@ import (
 	"github.com/ddrun/ddrun/engine/internal/sql"
 )
 
-// fullSet deletes the live keys that the source does not deliver. One statement finds them, with all
-// other differences, and tombstones play no part in it until their keys return.
+// fullSet deletes the live keys that the source does not deliver.
 type fullSet struct{}
 
-func (fullSet) compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, error) {
+func (fullSet) findDeletes(b *sql.Script, l *layout.Layout, in staged, _ Options) (deletion, error) {
 	if l.History.Stored == nil {
-		return none{}.compare(b, l, in, o)
+		return deletion{}, nil
 	}
+	return undelivered(b, l, in, sql.Relation{}), nil
+}
+
+// undelivered is the live keys, among some if they are given, for which the load has no row.
+func undelivered(b *sql.Script, l *layout.Layout, in staged, among sql.Relation) deletion {
+	current, deletedBefore, _ := l.Standing()
+	found := deletion{deleted: storeDeleted(b, l, sql.Select(deletedValues(l, "c", deletedBefore, sql.Never), current.As("c"),
+		l.IsLive("c"), sql.When(among.Present(), l.Among(l.Key, "c", among)), l.NotAmong(l.Key, "c", in.raw)))}
+	found.deletes = countDeletes(b, found.deleted, false)
+	// Five times the keys that go are enough to show that those are less than a quarter.
+	going, limit := found.deletes.live, l.Entity.Guard.MaxDeleted
+	found.deletes.scopeIsAll = limit != nil && limit.Percent
+	found.deletes.inScope = countLive(b, l, deleteCounts{}, sql.When(!found.deletes.scopeIsAll, going.Plus(going, going, going, going).String()))
+	found.deletes.guardedScope = found.deletes.inScope
+	return found
+}
+
+// compareWholeSource finds the deleted keys in one statement with all other differences. Tombstones play no
+// part in it until their keys return.
+func compareWholeSource(b *sql.Script, l *layout.Layout, in staged) delta {
 	table := storeDifferences(b, l, in, pairing{findsMissing: true})
 	changed := table.Where("d", "d.ddrun_outcome NOT IN ('missing', 'total')")
 	deleted := missingKeys(b, l, table)
 
 	d, outcomes := countOutcomes(b, l, table)
 	source := countSource(b, l, in, table)
-	missing, stored := b.Tally(table.As("d")).Count("missing", is("'missing'")), b.Tally(l.LiveRows().As("c")).Count("live")
+	missing, stored := b.Tally(table.As("d")).Count("missing", is(gone)), b.Tally(l.LiveRows().As("c")).Count("live")
 	deletes := deleteCounts{live: missing, guarded: missing, inScope: stored}
 	if l.Unrecorded().Present() {
 		deletes = countDeletes(b, deleted, false)
@@ -42,7 +61,7 @@ func (fullSet) compare(b *sql.Script, l *layout.Layout, in staged, o Options) (d
 		outcomes.Again()
 	})
 	d.counts.SourceRows, d.counts.Stale = source.rows, in.stale
-	return d.withDeletes(l, deleted, deletes), nil
+	return d.withDeletes(l, deletion{deleted: deleted, deletes: deletes})
 }
 
 // missingKeys is the deleted set within the differences.
@@ -71,7 +90,7 @@ func (fullSet) refuseEmpty(b *sql.Script, l *layout.Layout, in staged, d delta) 
 }
 
 func (fullSet) deletedEarlier(l *layout.Layout, _ staged, d delta) string {
-	return sql.When(l.Flag.Present(), sql.Select(l.Key.Of("t"), l.Current(l.IsTombstone("h")).As("t"), l.NotAmong(l.Key, "t", d.changed)))
+	return sql.When(l.Flag.Present(), sql.Select(l.Key.Of("t"), l.Current(l.IsTombstone("h")).As("t"), l.NotAmong(l.Key, "t", d.changed.Where("d", is(returned)))))
 }
 
 func (fullSet) detectionID(l *layout.Layout) string { return sql.When(l.RecordsDeletes(), "full_set") }

@@ -29,7 +29,7 @@ func guard(b *sql.Script, l *layout.Layout, m method, in staged, d delta, sides 
 		// An untracked value is written only with a new version.
 		return outcome.Of("s") + " IN (" + revised + sql.When(l.Mode(c) != model.Untracked || !l.ValidFrom.Present(), ", "+corrected) + ")"
 	})
-	usersRules(b, l, in, d.counts.SourceRows)
+	usersRules(b, l, in, judgedRows(b, l, d))
 	b.Note("every row is stale: earlier loads brought later ones. If the source's sequence was reset, "+
 		"load once with `deduplicate: {across_loads: false}`", d.counts.Stale.Any(), d.counts.SourceRows.Minus(d.counts.Stale).None())
 }

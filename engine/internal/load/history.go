@@ -19,7 +19,7 @@ func loadHistory(b *sql.Script, l *layout.Layout, o Options) (write.Load, error)
 		return write.Load{}, err
 	}
 	method := methodOf(l)
-	d, err := method.compare(b, l, in, o)
+	d, err := compare(b, l, in, o)
 	if err != nil {
 		return write.Load{}, err
 	}
@@ -34,6 +34,10 @@ func loadHistory(b *sql.Script, l *layout.Layout, o Options) (write.Load, error)
 
 // historyChanges turns the changed rows and the deleted set into the change set of the history table.
 func historyChanges(b *sql.Script, l *layout.Layout, d delta, changed sql.Number) write.ChangeSet {
+	if l.Entity.VersionsBy != "" {
+		d.versions.Only = []plans.Condition{changed.Any()}
+		return d.versions
+	}
 	rows := func(r layout.Row, from sql.Relation, where ...string) string {
 		return sql.Select(l.Values(l.History, r), from.As("d"), where...)
 	}

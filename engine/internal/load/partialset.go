@@ -17,7 +17,7 @@ type partialSet struct{ none }
 // byHand is the working column that is 1 for a slice which --slice names.
 var byHand = sql.Working("ddrun_by_hand")
 
-func (partialSet) compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, error) {
+func (partialSet) findDeletes(b *sql.Script, l *layout.Layout, in staged, o Options) (deletion, error) {
 	sliced := l.Sliced()
 	for i := range sliced {
 		sliced[i].Nullable = true
@@ -26,12 +26,12 @@ func (partialSet) compare(b *sql.Script, l *layout.Layout, in staged, o Options)
 	for _, slice := range o.Slices {
 		values, err := sliceValues(l, sliced, slice)
 		if err != nil {
-			return delta{}, err
+			return deletion{}, err
 		}
 		parts = append(parts, l.OneRow(append(values, "1")...))
 	}
 	if l.History.Stored == nil {
-		return none{}.compare(b, l, in, o)
+		return deletion{}, nil
 	}
 	table := b.Store(sql.Scratch{Name: "slices", Purpose: "find the slices of this load", Columns: sliced.Plus(byHand), Joined: sliced}, sql.Plain(sql.UnionAll(parts...)))
 	current, _, undeleted := l.Standing()
@@ -43,9 +43,8 @@ func (partialSet) compare(b *sql.Script, l *layout.Layout, in staged, o Options)
 	deletes, scoped := countDeletes(b, deleted, false), b.Tally(scope.As("c"))
 	deletes.inScope, deletes.guardedScope = scoped.Count("live"), scoped.Count("live_guarded", exempt.Of("c")+" = 0")
 	uncovered := b.AnyRow("uncovered", sql.SelectOne(current.As("c")+joins, undeleted, "NOT ("+inScope+")"))
-	d := compareDelivered(b, l, in, sql.Relation{}).withDeletes(l, deleted, deletes)
 	b.Note("this load's slices cover every live key, so PartialSet is acting as FullSet", deletes.inScope.Any(), uncovered.None())
-	return d, nil
+	return deletion{deleted: deleted, deletes: deletes}, nil
 }
 
 const sliceValuesQuery = `

@@ -1,6 +1,6 @@
 // Package load plans a load. Each one stages its inputs, compares them with what is stored, passes the
 // guard, and hands its change sets to package write. Each delete detection method has a file of its own,
-// and so has each way to load: history.go, versions.go and tracking.go.
+// and so has each way to load: history.go and tracking.go.
 package load
 
 import (
@@ -15,8 +15,8 @@ import (
 // Options choose among an entity's plans. All else that differs from run to run is a parameter.
 type Options struct {
 	// Attempt keeps the scratch tables of a dry run apart.
-	Attempt       string
-	DryRun, NoDDL bool
+	Attempt             string
+	DryRun, NoDDL, Full bool
 	// Slices adds slices to a PartialSet load.
 	Slices []map[string]string
 }
@@ -66,12 +66,9 @@ func Plan(t state.Target, found *layout.Inspection, o Options) (Planned, error) 
 	}
 	b := Begin(l, "load", o)
 	var load write.Load
-	switch {
-	case l.Entity.Kind == model.Tracking:
+	if l.Entity.Kind == model.Tracking {
 		load, err = loadTracking(b, l, parent, o)
-	case l.Entity.VersionsBy != "":
-		load, err = loadVersions(b, l, o)
-	default:
+	} else {
 		load, err = loadHistory(b, l, o)
 	}
 	if err != nil {
@@ -87,7 +84,8 @@ func Plan(t state.Target, found *layout.Inspection, o Options) (Planned, error) 
 // Memory is what a load leaves for the next.
 func Memory(l *layout.Layout) state.Memory {
 	memory := l.Memory(l.ModeSince)
-	memory.Order, memory.Detection = orderID(l), methodOf(l).detectionID(l)
+	memory.Detection, memory.Reading = methodOf(l).detectionID(l), l.Found.Window.ID
+	memory.Order = sql.When(l.Entity.OrdersAcrossLoads(), orderID(l))
 	return memory
 }
 

@@ -58,7 +58,7 @@ func CheckPositions(terms []plans.Column) error {
 // orderID tells one order from another, whatever its spacing and letter case. It is empty if the
 // order does not hold across loads.
 func orderID(l *layout.Layout) string {
-	if !l.Entity.OrdersAcrossLoads() {
+	if !l.Entity.KeepsPositions() {
 		return ""
 	}
 	var parts []string
@@ -69,14 +69,15 @@ func orderID(l *layout.Layout) string {
 	return sql.Digest(parts...)
 }
 
-// positionsHold reports whether the stored positions belong to this load's order.
+// positionsHold reports whether the stored positions belong to this load's order. A reading of the whole of a
+// source that has a cursor starts them afresh.
 func positionsHold(l *layout.Layout) bool {
-	return orderID(l) != "" && orderID(l) == l.Found.Remembered().Order
+	return l.Entity.OrdersAcrossLoads() && methodOf(l) != fullSet{} && orderID(l) == l.Found.Remembered().Order
 }
 
 // deliveredPositions is the position of a source row, with the types of its terms.
 func deliveredPositions(l *layout.Layout) (positions sql.Columns) {
-	if l.Entity.OrdersAcrossLoads() {
+	if l.Entity.KeepsPositions() {
 		for i, term := range sql.OrderTerms(l.Entity.Sources[0].OrderBy) {
 			c := l.Positions()[i].With("(" + term.SQL + ")")
 			c.Type = l.Found.Sources[0].Order[i].Type
@@ -86,6 +87,15 @@ func deliveredPositions(l *layout.Layout) (positions sql.Columns) {
 	return positions
 }
 
+// parsePosition reads the stored text of the nth term.
+func parsePosition(l *layout.Layout, n int, text string) string {
+	t := l.Found.Sources[0].Order[n].Type
+	if t.Kind == plans.Text {
+		return comparedAs(l, t, l.Positions()[n].With(text))
+	}
+	return l.Parse(t, text)
+}
+
 // comparePositions gives the conditions for the source row s to lose to the stored position o, to tie
 // with it and to beat it. A NULL decides nothing against the row, but a value beats a stored NULL.
 func comparePositions(l *layout.Layout) (loses, ties, beats string) {
@@ -93,10 +103,7 @@ func comparePositions(l *layout.Layout) (loses, ties, beats string) {
 	terms := sql.OrderTerms(l.Entity.Sources[0].OrderBy)
 	for i, c := range deliveredPositions(l) {
 		ours, text := c.Of("s"), c.Of("o")
-		stored := l.Parse(c.Type, text)
-		if c.Type.Kind == plans.Text {
-			stored = comparedAs(l, c.Type, l.Positions()[i].With(text))
-		}
+		stored := parsePosition(l, i, text)
 		worse, better := " > ", " < "
 		if terms[i].Descending {
 			worse, better = better, worse
@@ -125,9 +132,13 @@ func dropStale(b *sql.Script, l *layout.Layout, raw sql.Relation) (sql.Relation,
 	}
 	loses, ties, _ := comparePositions(l)
 	current, wouldRestore, _ := l.Standing()
-	if wouldRestore == sql.Never || methodOf(l) == (keepList{}) {
+	switch method := methodOf(l); {
+	case wouldRestore == sql.Never || method == keepList{}:
 		current, wouldRestore = sql.Relation{}, ""
-	} else if deleteMark(l).Present() {
+	case method == sourceKeys{} || method == changedKeys{}:
+		// The source itself has the key, so it returns with whatever row it has there.
+		loses, wouldRestore = sql.And(loses, "NOT ("+wouldRestore+")"), ""
+	case deleteMark(l).Present():
 		wouldRestore = sql.And(wouldRestore, deleteMark(l).Of("s")+" = 0")
 	}
 	ranked := l.Key.Plus(rank)

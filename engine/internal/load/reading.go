@@ -20,6 +20,8 @@ type reading struct {
 	columns, added, joined sql.Columns
 	// hashes says that one of the columns is a hash.
 	hashes bool
+	// wanted is a query for the keys to fetch of a feed, if not all of its rows are needed.
+	wanted string
 }
 
 // computes reports whether a copy would save work that several statements would else repeat.
@@ -40,13 +42,31 @@ func (r reading) stage(b *sql.Script, inPlace bool) sql.Relation {
 	case asItIs && inPlace:
 		return sql.Relation{SQL: r.input.From, Columns: all}
 	case asItIs && arrivesTyped(b, r.input):
-		return sql.Relation{SQL: ingest(b, r.input, r.joined), Columns: all}
+		return sql.Relation{SQL: ingest(b, r.input, r.wanted, r.joined), Columns: all}
 	}
-	query := sql.Select(all.As(sql.Input), Open(b, r.input, r.derived)+" s")
 	if inPlace {
-		return sql.Subquery(all, query)
+		return r.rows(b)
 	}
-	return copyInputs(b, sql.Scratch{Name: r.name, Purpose: "read the " + r.name + " once", Columns: all, Joined: r.joined}, query, r.input.From)
+	return r.copy(b)
+}
+
+// rows reads the input as it is now.
+func (r reading) rows(b *sql.Script) sql.Relation {
+	return sql.Subquery(slices.Concat(r.columns, r.added), r.query(b))
+}
+
+func (r reading) query(b *sql.Script) string {
+	in := r.input
+	if in.Feed != "" {
+		in = layout.Input{From: ingest(b, in, r.wanted, nil)}
+	}
+	return sql.Select(slices.Concat(r.columns, r.added).As(sql.Input), Open(b, in, r.derived)+" s")
+}
+
+// copy stores the input's rows in a scratch table.
+func (r reading) copy(b *sql.Script) sql.Relation {
+	scratch := sql.Scratch{Name: r.name, Purpose: "read the " + r.name + " once", Columns: slices.Concat(r.columns, r.added), Joined: r.joined}
+	return copyInputs(b, scratch, r.query(b), r.input.From)
 }
 
 // copyInputs stores a query on the user's own relations, which others may be refilling.
@@ -72,7 +92,7 @@ func awaitRefill(b *sql.Script, relations ...string) {
 func Open(b *sql.Script, in layout.Input, derived []model.Derived) string {
 	relation := in.From
 	if in.Feed != "" {
-		relation = ingest(b, in, nil)
+		relation = ingest(b, in, "", nil)
 	}
 	if len(derived) > 0 {
 		relation = sql.Sub(layout.Derive(b.Speller, relation, derived))
@@ -87,7 +107,7 @@ func arrivesTyped(b *sql.Script, in layout.Input) bool {
 
 // ingest streams a feed into a scratch table, and returns the relation that reads it. The table numbers
 // its columns, since not every name suits a table.
-func ingest(b *sql.Script, in layout.Input, joined sql.Columns) string {
+func ingest(b *sql.Script, in layout.Input, keys string, joined sql.Columns) string {
 	typed, usual := arrivesTyped(b, in), b.Local(sql.AnyText).Size
 	var numbered, analyzed sql.Columns
 	var values []string
@@ -104,5 +124,5 @@ func ingest(b *sql.Script, in layout.Input, joined sql.Columns) string {
 			analyzed = append(analyzed, stored)
 		}
 	}
-	return sql.Sub(sql.Select(values, b.Ingest(in.Feed, numbered, analyzed).As("r")))
+	return sql.Sub(sql.Select(values, b.Ingest(in.Feed, keys, numbered, analyzed).As("r")))
 }

@@ -10,6 +10,9 @@ import (
 
 // sideChanges keeps up the side tables that remember something about keys between loads.
 func sideChanges(b *sql.Script, l *layout.Layout, in staged, d delta) (sets []write.ChangeSet) {
+	if l.Entity.VersionsBy != "" {
+		sets = append(sets, d.events)
+	}
 	if t := l.Side(model.HeldTable); t != nil {
 		sets = append(sets, heldChanges(l, t, d))
 	}
@@ -47,8 +50,8 @@ func heldChanges(l *layout.Layout, t *layout.Table, d delta) write.ChangeSet {
 // goneChanges remembers deletes that the store does not record, so that a satellite which skips a load
 // still gets them, and the guard counts each of them once.
 func goneChanges(l *layout.Layout, t *layout.Table, in staged, d delta) write.ChangeSet {
-	// FullSet names all that is deleted each time. Under the other methods a key has to come back.
-	delivered := sql.When(l.Entity.Detection.Method != model.FullSet, l.Among(l.Key, "h", in.rows))
+	// FullSet names all that is deleted, whenever it sees all keys. Otherwise a key has to come back.
+	delivered := sql.When(l.Entity.Detection.Method != model.FullSet || methodOf(l) == changedKeys{}, l.Among(l.Key, "h", in.rows))
 	set := write.ChangeSet{Table: t, Remove: sql.Select(l.Key.Of("h"), l.Rows(t).As("h"), delivered, l.NotAmong(l.Key, "h", deletedOrNone(l, d)))}
 	if d.deleted.Present() && !l.RecordsDeletes() {
 		set.Insert = sql.Select(l.Values(t, l.Version("d", nil)), d.deleted.As("d"), l.NotAmong(l.Key, "d", l.Rows(t)))

@@ -19,8 +19,10 @@ type staged struct {
 	// statement sees of it belong together.
 	inPlace, readOnce bool
 	// list has the columns that a list carries, if the method has one.
-	list  sql.Relation
-	stale sql.Number
+	list sql.Relation
+	// doubted is the keys that may be gone, if the load reads only what has changed.
+	doubted sql.Relation
+	stale   sql.Number
 	// rowsBySource counts the rows of each source, if there are several.
 	rowsBySource []sql.Number
 }
@@ -45,16 +47,21 @@ func stage(b *sql.Script, l *layout.Layout) (in staged, err error) {
 	if err != nil {
 		return in, err
 	}
-	in.readOnce = !source.isStable(b) && suitsOneStatement(l)
-	if in.inPlace = in.readOnce || source.isStable(b); in.readOnce {
-		awaitRefill(b, source.input.From)
-	}
-	in.raw = source.stage(b, in.inPlace)
 	var pinned []string
-	if source.isStable(b) {
-		pinned = append(pinned, b.Qualify(source.input.Table.Name))
+	if l.Entity.Follows() {
+		in = stageFollowed(b, l, source)
+	} else {
+		in.readOnce = !source.isStable(b) && suitsOneStatement(l)
+		if in.inPlace = in.readOnce || source.isStable(b); in.readOnce {
+			awaitRefill(b, source.input.From)
+		}
+		if in.raw = source.stage(b, in.inPlace); source.isStable(b) {
+			pinned = append(pinned, b.Qualify(source.input.Table.Name))
+		}
 	}
-	if l.Found.List != nil {
+	if list := l.Found.List; list != nil && list.Bitmaps {
+		in.list = stageBitmaps(b, *list)
+	} else if list != nil {
 		list, err := listReading(l)
 		if err != nil {
 			return in, err
@@ -79,7 +86,7 @@ func stage(b *sql.Script, l *layout.Layout) (in staged, err error) {
 func suitsOneStatement(l *layout.Layout) bool {
 	source := l.Entity.Sources[0]
 	return methodOf(l) == fullSet{} && l.History.Stored != nil && len(source.Table) > 0 && source.Database == "" &&
-		source.OrderBy == "" && !checksReadSource(l) && (isPlain(l.Found.Sources[0]) || joinsFully(l))
+		source.OrderBy+l.Entity.VersionsBy == "" && !l.Entity.PartialUpdates && !checksReadSource(l) && (isPlain(l.Found.Sources[0]) || joinsFully(l))
 }
 
 // sourceReading lists what a load takes from its source.
@@ -92,7 +99,7 @@ func sourceReading(l *layout.Layout) (reading, error) {
 		r.added = append(r.added, layout.DeleteMark.With(layout.DeleteMark.Of("s")))
 	}
 	if l.Entity.VersionsBy != "" {
-		validFrom, err := versionTime(l)
+		validFrom, err := l.VersionTime()
 		if err != nil {
 			return r, err
 		}
@@ -100,6 +107,14 @@ func sourceReading(l *layout.Layout) (reading, error) {
 	}
 	if source.OrderBy != "" {
 		r.added = slices.Concat(r.added, sql.Columns{rank.With(sql.Over("RANK()", identity, sql.NullsLast(source.OrderBy)))}, deliveredPositions(l))
+	}
+	if l.Entity.Cursor != nil {
+		cursor, err := cursorColumn(l)
+		if err != nil {
+			return r, err
+		} else if !r.columns.Has(cursor) {
+			r.columns = append(r.columns, cursor)
+		}
 	}
 	r.columns = append(r.columns, checkedColumns(l, slices.Concat(r.columns, r.added))...)
 	r.joined = l.Key.Plus(l.Listed()...).Plus(l.Sliced()...).Plus(r.added.Where(sql.Columns{layout.DeleteMark, rank}.Has)...)

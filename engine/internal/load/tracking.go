@@ -27,7 +27,7 @@ func loadTracking(b *sql.Script, l, parent *layout.Layout, o Options) (write.Loa
 	if method == (fullSet{}) {
 		stillMissing = b.AnyRow("still_missing", sql.SelectOne(l.Current(l.IsTombstone("h")).As("c")))
 	}
-	d, err := method.compare(b, l, in, o)
+	d, err := compare(b, l, in, o)
 	if err != nil {
 		return write.Load{}, err
 	}

@@ -20,8 +20,12 @@ const unavailable = "__debezium_unavailable_value"
 // nth is the working column that numbers each key's events in their order.
 var nth = sql.Working("ddrun_nth")
 
-// isAvailable holds where a column's value is not the marker. It is empty for a column that cannot hold that.
+// isAvailable holds where a column has a real value. It is empty for a column that always does.
 func isAvailable(l *layout.Layout, c sql.Column, alias string) string {
+	return sql.And(sql.When(l.Entity.PartialUpdates, c.Of(alias)+" IS NOT NULL"), isNoMarker(l, c, alias))
+}
+
+func isNoMarker(l *layout.Layout, c sql.Column, alias string) string {
 	t, value := c.Type, c.Of(alias)
 	switch {
 	case !l.Entity.Incremental || !l.Kind.LoadsAttributes() || t.Size > 0 && t.Size < len(unavailable):
@@ -38,7 +42,7 @@ func isAvailable(l *layout.Layout, c sql.Column, alias string) string {
 	return ""
 }
 
-// markable is the attributes that can hold the marker.
+// markable is the attributes that can hold the marker, which under `partial_updates` includes NULL.
 func markable(l *layout.Layout) sql.Columns {
 	return l.Active().Where(func(c sql.Column) bool { return isAvailable(l, c, "s") != "" })
 }
@@ -55,7 +59,7 @@ func anyMarked(l *layout.Layout, alias string) string {
 // best, and last the rows that are to be filled.
 const earlierValuesQuery = `
 WITH events AS (
-  SELECT {stored_values}, 1 AS ddrun_origin, {valid_from} AS ddrun_time, 0 AS ddrun_rank
+  SELECT {stored_values}, 1 AS ddrun_place, {valid_from} AS ddrun_time, 0 AS ddrun_rank
   FROM {history} h
   WHERE {is_marked_key}
     AND {has_real_values}
@@ -68,8 +72,8 @@ WITH events AS (
   UNION ALL
   SELECT {values}, 4, {load_time}, 0 FROM {marked} h
 )
-SELECT {values}, h.ddrun_origin,
-  ROW_NUMBER() OVER (PARTITION BY {key} ORDER BY h.ddrun_origin, h.ddrun_time, h.ddrun_rank DESC) AS ddrun_nth
+SELECT {values}, h.ddrun_place,
+  ROW_NUMBER() OVER (PARTITION BY {key} ORDER BY h.ddrun_place, h.ddrun_time, h.ddrun_rank DESC) AS ddrun_nth
 FROM events h`
 
 // fillUnavailable gives each marker in the source's rows the key's latest real value. With versions_by
@@ -78,7 +82,7 @@ func fillUnavailable(b *sql.Script, l *layout.Layout, in staged) sql.Relation {
 	if len(markable(l)) == 0 || l.Entity.VersionsBy != "" {
 		return in.rows
 	}
-	columns, origin := l.Delivered().Plus(deleteMark(l)), sql.Working("ddrun_origin")
+	columns, origin := l.Delivered().Plus(deleteMark(l)), sql.Working("ddrun_place")
 	marked := b.Store(sql.Scratch{Name: "marked", Purpose: "set aside the rows with unavailable values", Columns: columns, Joined: l.Key},
 		sql.Plain(sql.Select(columns.Of("s"), in.rows.As("s"), anyMarked(l, "s"))))
 	count := b.Tally(marked.As("m")).Count("marked")
@@ -118,12 +122,12 @@ WHERE {wanted}`
 // among the key's earlier events, or else by NULL.
 func fillFromEarlier(b *sql.Script, l *layout.Layout, events sql.Relation, columns sql.Columns, wanted string) sql.Relation {
 	var numbers, joins []string
-	values := map[string]string{}
+	values, isNoDelete := map[string]string{}, sql.When(events.Columns.Has(l.Flag), l.IsLive("e"))
 	for i, c := range markable(l) {
 		number, alias := fmt.Sprint("ddrun_real", i+1), fmt.Sprint("v", i+1)
-		numbers = append(numbers, sql.Over("MAX("+sql.Case(isAvailable(l, c, "e"), nth.Of("e"))+")", l.Key.Of("e"), nth.Of("e")+" ROWS UNBOUNDED PRECEDING")+" AS "+number)
+		numbers = append(numbers, sql.Over("MAX("+sql.Case(sql.And(isAvailable(l, c, "e"), isNoDelete), nth.Of("e"))+")", l.Key.Of("e"), nth.Of("e")+" ROWS UNBOUNDED PRECEDING")+" AS "+number)
 		joins = append(joins, "LEFT JOIN "+events.As(alias)+" ON "+sql.And(l.Match(l.Key, alias, "r"), nth.Of(alias)+" = r."+number))
-		values[c.Quoted] = c.Of(alias)
+		values[c.Quoted] = sql.Case(isAvailable(l, c, "e"), c.Of("e"), c.Of(alias))
 	}
 	return b.Store(sql.Scratch{Name: "filled", Purpose: "find their latest real values", Columns: columns}, sql.FillQuery(latestRealQuery, sql.Args{
 		"key": l.Key.Of("e"), "numbers": numbers, "events": events, "same_key": l.Match(l.Key, "r", "e"), "joins": strings.Join(joins, sql.Break),

@@ -40,6 +40,12 @@ func (b *Script) Refill(name string, table Relation, condition string, rows Rela
 		Insert(table.SQL, table.Columns, Select(table.Columns.Of("r"), rows.As("r"))))
 }
 
+// Add adds a query's rows to a scratch table.
+func (b *Script) Add(name string, table Relation, rows Relation) {
+	b.TakeCounts()
+	b.Exec(name, Insert(table.SQL, rows.Columns, Select(rows.Columns.Of("r"), rows.As("r"))))
+}
+
 // GatherStatistics helps the optimizer with the columns that later steps join or filter on.
 func (b *Script) GatherStatistics(table string, columns Columns) {
 	if b.Analyze != nil && len(columns) > 0 {
@@ -47,12 +53,12 @@ func (b *Script) GatherStatistics(table string, columns Columns) {
 	}
 }
 
-// Ingest streams a feed into a new scratch table.
-func (b *Script) Ingest(feed string, columns, joined Columns) Relation {
+// Ingest streams a feed into a new scratch table. keys, if given, is a query for the keys of the rows to fetch.
+func (b *Script) Ingest(feed, keys string, columns, joined Columns) Relation {
 	table := b.Store(Scratch{Name: feed + "_text", Purpose: "make room for the " + feed, Columns: columns},
 		Plain(Select(columns.Of("z"), Sub(b.OneRow(columns.As(b.NullOf)...))+" z", Never)))
 	b.add(plans.Step{
-		Action: plans.Ingest, Name: "read the " + feed, Table: table.SQL, Columns: columns.Quoted(), Feed: feed,
+		Action: plans.Ingest, Name: "read the " + feed, Table: table.SQL, Columns: columns.Quoted(), Feed: feed, Keys: Finish(keys),
 		SQL: Select([]string{"COUNT(*) AS n_arrived"}, table.SQL),
 	})
 	b.GatherStatistics(table.SQL, joined)

@@ -118,10 +118,10 @@ func (s Speller) FirstOfEach(rows Relation, identity Columns, order string) stri
 SELECT {columns}
 FROM (
   SELECT {columns},
-    ROW_NUMBER() OVER (PARTITION BY {identity} ORDER BY {order}) AS ddrun_nth
+    ROW_NUMBER() OVER (PARTITION BY {identity} ORDER BY {order}) AS ddrun_turn
   FROM {rows} r
 ) r
-WHERE r.ddrun_nth = 1`, Args{"columns": rows.Columns.Of("r"), "identity": identity.Of("r"), "order": order, "rows": rows})
+WHERE r.ddrun_turn = 1`, Args{"columns": rows.Columns.Of("r"), "identity": identity.Of("r"), "order": order, "rows": rows})
 }
 
 // Definitions is the column list of a CREATE TABLE, with some constraints after it.

@@ -104,6 +104,8 @@ func (t Target) Load(command string, e *model.Entity, r Registration, counts Cou
 	return t.entry(command, e, r, counts, map[string]string{
 		"status": sql.Case(changed.IsPositive(), "'loaded'", "'unchanged'"), "load_time": LoadTime,
 		"undo_limit": sql.Case(changed.IsPositive(), OutOfReach(e)), "memory": t.String(string(text)),
+		"cursor_mark":   sql.When(memory.Reading != "", plans.TextParam(NewMark)),
+		"cursor_memory": sql.When(memory.Reading != "", plans.TextParam("new_cursor_memory")),
 	})
 }
 

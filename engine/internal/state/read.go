@@ -73,7 +73,7 @@ SELECT s.next_seq, s.changes, s.run_done, s.attempt_done,
   CASE WHEN {load_time} = a.load_time THEN 1 ELSE 0 END AS repeated,
   {times},
   {pending},
-  a.memory
+  a.memory, a.cursor_mark, a.cursor_memory
 FROM summary s
 LEFT JOIN {audit} a ON {ours} AND a.seq = s.last_seq
 LEFT JOIN {pending_table} p ON p.seq = s.next_seq`
@@ -95,7 +95,7 @@ func (t Target) Read(catalog dialect.Catalog, e *model.Entity, r Registration) p
 		pendingTable, pending = t.unfinished(t.readable(catalog, model.PendingTable), r), []string{timeOf("pending_time", "p.load_time"), "p.status"}
 		texts = append(texts, "pending_status")
 	}
-	texts = append(texts, "memory")
+	texts = append(texts, "memory", "cursor_mark", "cursor_memory")
 	query := sql.FillQuery(stateQuery, sql.Args{
 		"sequence": t.sequence(catalog, t.ofTable(r)), "keep_undo": strconv.Itoa(e.KeepUndo), "times": times,
 		"run_id": RunID, "attempt_id": attemptID, "load_time": LoadTime, "started_at": StartedAt,
@@ -117,6 +117,7 @@ type State struct {
 	Last, Finished time.Time
 	// Memory is what that load left for the next. One of format 1 left none.
 	Memory *Memory
+	Marks  Marks
 	// Adopted is the time up to which the history came from another tool.
 	Adopted time.Time
 	// UndoLimit is the time of the newest load whose journal is gone.
@@ -150,7 +151,9 @@ func Parse(values plans.Values) (s State, err error) {
 	if memory := values["memory"]; memory != "" {
 		err = errors.Join(err, json.Unmarshal([]byte(memory), &s.Memory))
 	}
-	return s, err
+	var bad error
+	s.Marks, bad = parseMarks(values)
+	return s, errors.Join(err, bad)
 }
 
 // Memory says how a load left the entity's tables. It lies in the load's audit row, so undo takes it
@@ -164,6 +167,8 @@ type Memory struct {
 	LineBreaks []string `json:"line_breaks,omitempty"`
 	// Order fingerprints the `order_by` that the stored positions belong to.
 	Order string `json:"order,omitempty"`
+	// Reading fingerprints what the load took from a source that it follows. The marks hold only for that.
+	Reading string `json:"reading,omitempty"`
 	// Detection names the method, if that keeps the delete detection table by difference.
 	Detection string `json:"detection,omitempty"`
 }
