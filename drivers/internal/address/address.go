@@ -3,6 +3,7 @@ package address
 
 import (
 	"errors"
+	"maps"
 	"net"
 	"net/url"
 	"strings"
@@ -35,23 +36,32 @@ func Take(options url.Values, name string) string {
 	return options.Get(name)
 }
 
-// Default sets an option that the user has not, in any letter case.
-func Default(options url.Values, name, value string) {
+// TakeAnyCase is Take whatever the letter case of the name.
+func TakeAnyCase(options url.Values, name string) string {
+	defer maps.DeleteFunc(options, func(given string, _ []string) bool { return strings.EqualFold(given, name) })
+	return Get(options, name)
+}
+
+// Has reports whether an option is given, in any letter case.
+func Has(options url.Values, name string) bool {
 	for given := range options {
 		if strings.EqualFold(given, name) {
-			return
+			return true
 		}
 	}
-	options.Set(name, value)
+	return false
+}
+
+// Default sets an option that the user has not, in any letter case.
+func Default(options url.Values, name, value string) {
+	if !Has(options, name) {
+		options.Set(name, value)
+	}
 }
 
 // Force sets an option whatever the user gave, in any letter case.
 func Force(options url.Values, name, value string) {
-	for given := range options {
-		if strings.EqualFold(given, name) {
-			options.Del(given)
-		}
-	}
+	TakeAnyCase(options, name)
 	options.Set(name, value)
 }
 
