@@ -17,6 +17,7 @@ import (
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/drivers/internal/address"
+	"github.com/ddrun/ddrun/drivers/internal/startup"
 )
 
 type database struct {
@@ -24,6 +25,7 @@ type database struct {
 	dialer net.Dialer
 	// assumedTLS is set when TLS is our default and not the user's choice.
 	assumedTLS bool
+	patience   startup.Patience
 }
 
 // Open accepts oracle:// URLs with go-ora's options. It reads the wallet, if one is named.
@@ -47,6 +49,7 @@ func Open(url string) (drivers.Database, error) {
 		return nil, fmt.Errorf("database URL: %w", err)
 	}
 	d := &database{dialer: net.Dialer{Timeout: config.ConnectTimeout}}
+	d.patience.Timeout, d.patience.Starting = startup.Usual, d.isStarting
 	if address.Get(options, "SSL") == "" {
 		// The client follows a descriptor's PROTOCOL by itself, but uses the wallet only if SSL is set.
 		if d.assumedTLS = needsTLS(config); d.assumedTLS || slices.ContainsFunc(config.Servers, namesTLS) {
@@ -64,6 +67,16 @@ func Open(url string) (drivers.Database, error) {
 }
 
 func (d *database) Connect(ctx context.Context) (drivers.Conn, error) {
+	return startup.Await(ctx, &d.patience, func() (drivers.Conn, error) { return d.connect(ctx) })
+}
+
+// isStarting knows an instance that is not open yet, in its own words and in its listener's. An unknown
+// service (ORA-12514) does not count, since a misspelt name gives that too.
+func (d *database) isStarting(err error) bool {
+	return slices.Contains([]string{"ORA-01033", "ORA-12528"}, d.Classify(err).Code)
+}
+
+func (d *database) connect(ctx context.Context) (drivers.Conn, error) {
 	c := &conn{dialer: &d.dialer}
 	connector := goora.NewConnector(d.url).(*goora.OracleConnector)
 	connector.Dialer(c)

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	goora "github.com/sijms/go-ora/v2"
@@ -77,6 +78,29 @@ func TestAListenerThatHangsUpIsLost(t *testing.T) {
 	}
 	if got := <-first; got != 22 {
 		t.Errorf("the first byte is %d, not a TLS handshake", got)
+	}
+}
+
+// The mock listener refuses twice as for an instance that is starting, and from then on as for an unknown service.
+func TestConnectingWaitsOnlyForAnInstanceThatIsStarting(t *testing.T) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer func() { _ = listener.Close() }()
+	var calls atomic.Int32
+	go func() {
+		for socket, err := listener.Accept(); err == nil; socket, err = listener.Accept() {
+			reason := "(DESCRIPTION=(ERR=12528))"
+			if calls.Add(1) > 2 {
+				reason = "(DESCRIPTION=(ERR=12514))"
+			}
+			const refuse = 4
+			_, _ = socket.Write(append([]byte{0, byte(12 + len(reason)), 0, 0, refuse, 0, 0, 0, 0, 0, 0, byte(len(reason))}, reason...))
+			_, _ = io.Copy(io.Discard, socket)
+			_ = socket.Close()
+		}
+	}()
+	db := must(Open("oracle://u:p@" + listener.Addr().String() + "/svc"))
+	if _, err := db.Connect(t.Context()); err == nil || db.Classify(err).Code != "ORA-12514" || calls.Load() != 3 {
+		t.Errorf("got %v after %d calls", err, calls.Load())
 	}
 }
 

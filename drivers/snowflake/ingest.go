@@ -5,24 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/bulk"
 	"github.com/ddrun/ddrun/plans"
 )
 
-// partBytes bounds the memory and the disk that an upload takes.
+// partBytes bounds the disk that an upload takes.
 const partBytes = 16 << 20
 
 // errIncomplete keeps rows that were lost on the way from passing for deletes.
 var errIncomplete = errors.New("the upload is incomplete")
 
-// Ingest uploads CSV parts to a temporary stage beside the table and copies them in at once. Every
-// value is quoted, so that only a bare empty field is NULL, and every line starts with a spare
-// field, so that none is blank.
+// Ingest uploads CSV parts to a temporary stage beside the table and copies them in at once.
 func (c conn) Ingest(ctx context.Context, table string, columns []string, rows drivers.Rows) error {
 	stage := table + "_FILES"
 	if name, quoted := strings.CutSuffix(table, `"`); quoted {
@@ -32,33 +31,19 @@ func (c conn) Ingest(ctx context.Context, table string, columns []string, rows d
 		return err
 	}
 	location := plans.BackslashLiteral("@" + stage)
-	var part bytes.Buffer
-	parts, sent := 0, 0
-	upload := func() error {
-		if part.Len() == 0 {
-			return nil
-		}
-		defer part.Reset()
-		parts++
-		return c.put(ctx, fmt.Sprintf("part%d.csv", parts), part.Bytes(), location)
+	sent := 0
+	counted := func(emit func(drivers.Row) error) error {
+		return rows(func(row drivers.Row) error {
+			sent++
+			return emit(row)
+		})
 	}
-	err := rows(func(row drivers.Row) error {
-		sent++
-		part.WriteByte('0')
-		for _, v := range row {
-			part.WriteByte(',')
-			if v.Valid {
-				part.WriteString(`"` + strings.ReplaceAll(v.String, `"`, `""`) + `"`)
-			}
-		}
-		if part.WriteByte('\n'); part.Len() >= partBytes {
-			return upload()
-		}
-		return nil
+	spool := bulk.Spool{TempDir: c.db.tempDir, Name: "part%d.csv", PartBytes: partBytes, Encode: newCSV}
+	// The parts are files, and not streams. When the client repeats the upload of a stream to Azure or GCP,
+	// it sends what is left of the stream, which is nothing, and reports success.
+	err := spool.Send(ctx, counted, func(path string) error {
+		return c.Exec(ctx, "PUT "+plans.BackslashLiteral("file://"+filepath.ToSlash(path))+" "+location)
 	})
-	if err == nil {
-		err = upload()
-	}
 	if err != nil || sent == 0 {
 		return err
 	}
@@ -69,23 +54,29 @@ func (c conn) Ingest(ctx context.Context, table string, columns []string, rows d
 	return err
 }
 
-// put uploads from a file. When the client repeats the upload of a stream to Azure or GCP, it sends
-// what is left of the stream, which is nothing, and reports success.
-func (c conn) put(ctx context.Context, name string, content []byte, location string) error {
-	dir, err := os.MkdirTemp(c.db.tempDir, "ddrun")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	path, err := filepath.Abs(filepath.Join(dir, name))
-	if err == nil {
-		err = os.WriteFile(path, content, 0o600)
-	}
-	if err != nil {
-		return err
-	}
-	return c.Exec(ctx, "PUT "+plans.BackslashLiteral("file://"+filepath.ToSlash(path))+" "+location)
+// csvEncoder quotes every value, so that only a bare empty field is NULL, which encoding/csv cannot do.
+// Every line starts with a spare field, so that none is blank.
+type csvEncoder struct {
+	out  io.Writer
+	line bytes.Buffer
 }
+
+func newCSV(out io.Writer) bulk.Encoder { return &csvEncoder{out: out} }
+
+func (e *csvEncoder) Write(row drivers.Row) error {
+	e.line.WriteByte('0')
+	for _, v := range row {
+		e.line.WriteByte(',')
+		if v.Valid {
+			e.line.WriteString(`"` + strings.ReplaceAll(v.String, `"`, `""`) + `"`)
+		}
+	}
+	e.line.WriteByte('\n')
+	_, err := e.line.WriteTo(e.out)
+	return err
+}
+
+func (*csvEncoder) Finish() error { return nil }
 
 // copyInto returns the number of rows that it loaded.
 func (c conn) copyInto(ctx context.Context, table string, columns []string, location string) (loaded int, err error) {

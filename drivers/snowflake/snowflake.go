@@ -15,6 +15,7 @@ import (
 	sf "github.com/snowflakedb/gosnowflake"
 
 	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/startup"
 )
 
 // Open reads snowflake://user:password@account/database?warehouse=W&role=R with any of gosnowflake's
@@ -24,12 +25,16 @@ func Open(raw string) (drivers.Database, error) {
 	if err != nil {
 		return nil, err
 	}
+	patience := &startup.Patience{Timeout: startup.Usual, Starting: isUnavailable}
 	db := &database{tempDir: config.TmpDirPath}
-	db.Pool = drivers.Pool{DB: sql.OpenDB(connector{config}), Complete: func(c *drivers.SQLConn) drivers.Conn { return conn{c, db} }}
+	db.Pool = drivers.Pool{DB: sql.OpenDB(connector{config, patience}), Complete: func(c *drivers.SQLConn) drivers.Conn { return conn{c, db} }}
 	return db, nil
 }
 
-type connector struct{ config *sf.Config }
+type connector struct {
+	config   *sf.Config
+	patience *startup.Patience
+}
 
 // Before its first login the client probes the metadata addresses of three clouds, unless this
 // variable is true. It has no option for that, and workload identity logins do not need the probe.
@@ -41,10 +46,18 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 			return nil, err
 		}
 	}
-	// A session writes the server's parameters into the map that it is given, so it gets a copy.
-	config := *c.config
-	config.Params = maps.Clone(config.Params)
-	return sf.NewConnector(sf.SnowflakeDriver{}, config).Connect(ctx)
+	return startup.Await(ctx, c.patience, func() (driver.Conn, error) {
+		// A session writes the server's parameters into the map that it is given, so it gets a copy.
+		config := *c.config
+		config.Params = maps.Clone(config.Params)
+		return sf.NewConnector(sf.SnowflakeDriver{}, config).Connect(ctx)
+	})
+}
+
+// isUnavailable knows a login that got HTTP 503 for as long as the client tried. A suspended warehouse
+// gives no error: statements wait for it.
+func isUnavailable(err error) bool {
+	return gaveUp.MatchString(err.Error()) && strings.Contains(err.Error(), "HTTP Status: 503")
 }
 
 func (connector) Driver() driver.Driver { return sf.SnowflakeDriver{} }

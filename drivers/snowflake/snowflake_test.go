@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -218,6 +219,27 @@ func TestALeaseIsJudgedInASessionThatBeganAfterTheClaim(t *testing.T) {
 	_, err := drivers.Locker{Conn: conn, Connect: db.Connect}.Acquire(t.Context(), plans.Lock{Lease: lease}, time.Now())
 	if got := strings.Join(calls, ", "); !errors.Is(err, drivers.ErrBusy) || got != "claim in 1, look in 2, release in 2" || len(s.logins) != 2 {
 		t.Errorf("got %v after %d logins and %s", err, len(s.logins), got)
+	}
+}
+
+func TestConnectingOutlastsTheClientsOwnTriesOnlyOnHTTP503(t *testing.T) {
+	for status, connects := range map[int]bool{http.StatusServiceUnavailable: true, http.StatusInternalServerError: false} {
+		var requests atomic.Int32
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			if requests.Add(1) <= 2 { // all that the client tries by itself
+				w.WriteHeader(status)
+			}
+			_, _ = io.WriteString(w, `{"success": true, "data": {"token": "1"}}`)
+		}))
+		db, err := Open("snowflake://u:p@" + server.Listener.Addr().String() + "/DB?account=acme&protocol=http&maxRetryCount=1&loginTimeout=1")
+		if err != nil {
+			t.Fatal(err)
+		}
+		conn, err := db.Connect(t.Context())
+		if (err == nil) != connects || err == nil && conn.Close() != nil || db.Close() != nil {
+			t.Errorf("HTTP %d: got %v after %d requests", status, err, requests.Load())
+		}
+		server.Close()
 	}
 }
 
