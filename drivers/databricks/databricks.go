@@ -9,6 +9,7 @@ import (
 	"net"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	_ "github.com/databricks/databricks-sql-go" // registers the driver
@@ -18,12 +19,13 @@ import (
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/drivers/internal/address"
 	"github.com/ddrun/ddrun/drivers/internal/spark"
+	"github.com/ddrun/ddrun/drivers/internal/startup"
 )
 
 // Open reads databricks://token:TOKEN@host/sql/1.0/warehouses/ID?catalog=C, or the same with
-// clientID and clientSecret in place of the token.
+// clientID and clientSecret in place of the token. The option volume names a folder for uploads.
 func Open(raw string) (drivers.Database, error) {
-	dsn, err := dataSource(raw)
+	dsn, volume, err := dataSource(raw)
 	if err != nil {
 		return nil, err
 	}
@@ -31,28 +33,31 @@ func Open(raw string) (drivers.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &database{startTimeout: startTimeout}
-	db.Pool = drivers.Pool{DB: pool, Complete: func(c *drivers.SQLConn) drivers.Conn { return conn{c, &db.readiness} }}
+	db := &database{volume: volume, patience: startup.Patience{Timeout: startTimeout, Starting: isStarting}}
+	db.Pool = drivers.Pool{DB: pool, Complete: func(c *drivers.SQLConn) drivers.Conn { return conn{c, db} }}
 	return db, nil
 }
 
-func dataSource(raw string) (string, error) {
+func dataSource(raw string) (dsn, volume string, err error) {
 	u, options, err := address.Parse(raw)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	if u.Scheme, err = address.Protocol(options); err != nil {
-		return "", err
+		return "", "", err
+	}
+	if volume, err = takeVolume(options); err != nil {
+		return "", "", err
 	}
 	if u.Port() == "" {
 		u.Host = net.JoinHostPort(u.Hostname(), "443")
 	}
 	if strings.Trim(u.Path, "/") == "" {
-		return "", errors.New("the Databricks URL needs the warehouse's HTTP path, such as /sql/1.0/warehouses/ID")
+		return "", "", errors.New("the Databricks URL needs the warehouse's HTTP path, such as /sql/1.0/warehouses/ID")
 	}
 	if strings.EqualFold(options.Get("authType"), "OauthU2M") ||
 		u.User.Username() != "token" && !options.Has("accessToken") && !options.Has("clientSecret") {
-		return "", errors.New("the Databricks URL needs token:TOKEN@ before the host, or the options clientID and clientSecret")
+		return "", "", errors.New("the Databricks URL needs token:TOKEN@ before the host, or the options clientID and clientSecret")
 	}
 	address.Default(options, "enableTelemetry", "false")
 	address.Default(options, "useCloudFetch", "false")
@@ -67,13 +72,16 @@ func dataSource(raw string) (string, error) {
 		address.Force(options, "ansi_mode", "true")
 	}
 	u.RawQuery = options.Encode()
-	return u.String(), nil
+	return u.String(), volume, nil
 }
 
 type database struct {
 	drivers.Pool
-	startTimeout time.Duration
-	readiness    readiness
+	// volume is the folder for uploads, or "".
+	volume   string
+	patience startup.Patience
+	// up says that a statement has run, and none has been turned away since.
+	up atomic.Bool
 }
 
 // httpStatus precedes the status in the errors of the client and of its Thrift library.
@@ -82,6 +90,9 @@ const httpStatus = `(?:unexpected HTTP status|HTTP Response code:) `
 // The client reports these only as text. An HTTP error may be the reply to a poll, so the statement
 // may have run.
 var unreachable = regexp.MustCompile(httpStatus + `(408|429|5\d\d)|Invalid (Session|Operation)Handle|thrift: invalid handle`)
+
+// storageBusy matches an upload that cloud storage turned away for longer than the client tries.
+var storageBusy = regexp.MustCompile(`staging operation over HTTP was unsuccessful: (408|429|5\d\d)`)
 
 func (*database) Classify(err error) drivers.Fault {
 	var failed dbsqlerr.DBExecutionError
@@ -92,6 +103,8 @@ func (*database) Classify(err error) drivers.Fault {
 			fault.Code = failed.SqlState()
 		}
 		return fault
+	case storageBusy.MatchString(message):
+		return drivers.Fault{Class: drivers.Passing}
 	case drivers.Disconnected(err), unreachable.MatchString(message), starting.MatchString(message):
 		return drivers.Fault{Class: drivers.Lost}
 	default:
@@ -101,19 +114,23 @@ func (*database) Classify(err error) drivers.Fault {
 
 type conn struct {
 	*drivers.SQLConn
-	readiness *readiness
+	db *database
 }
 
 func (c conn) Exec(ctx context.Context, statement string) error {
-	return c.readiness.note(cancellable(ctx, func(ctx context.Context) error { return c.SQLConn.Exec(ctx, statement) }))
+	return c.db.note(cancellable(ctx, func(ctx context.Context) error { return c.SQLConn.Exec(ctx, statement) }))
 }
 
 func (c conn) Query(ctx context.Context, statement string, each func(drivers.Row) error) error {
-	return c.readiness.note(cancellable(ctx, func(ctx context.Context) error { return c.SQLConn.Query(ctx, statement, each) }))
+	return c.db.note(cancellable(ctx, func(ctx context.Context) error { return c.SQLConn.Query(ctx, statement, each) }))
 }
 
 func (c conn) Ingest(ctx context.Context, table string, columns []string, rows drivers.Rows) error {
-	return spark.Ingest(ctx, c, table, columns, rows)
+	if c.db.volume == "" {
+		return spark.Insert(ctx, c, table, columns, rows)
+	}
+	store := volume{c}
+	return spark.Files{Store: store, Path: store.path}.Ingest(ctx, c, table, columns, rows)
 }
 
 // cancellable passes a cancellation on only once the server has named the statement, which takes

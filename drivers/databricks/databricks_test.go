@@ -15,7 +15,7 @@ import (
 )
 
 func TestDefaultsAreSafe(t *testing.T) {
-	got, err := dataSource("databricks://token:t@host/sql/1.0/warehouses/w?catalog=main&TimeZone=CET")
+	got, _, err := dataSource("databricks://token:t@host/sql/1.0/warehouses/w?catalog=main&TimeZone=CET")
 	want := "https://token:t@host:443/sql/1.0/warehouses/w?ansi_mode=true&catalog=main&enableTelemetry=false&timezone=UTC&useCloudFetch=false&userAgentEntry=ddrun"
 	if err != nil || got != want {
 		t.Errorf("got %s: %v", got, err)
@@ -23,7 +23,7 @@ func TestDefaultsAreSafe(t *testing.T) {
 }
 
 func TestAClusterGetsSparksSettings(t *testing.T) {
-	got, err := dataSource("databricks://token:t@host/sql/protocolv1/o/1/c?spark.sql.ansi.enabled=false")
+	got, _, err := dataSource("databricks://token:t@host/sql/protocolv1/o/1/c?spark.sql.ansi.enabled=false")
 	if err != nil || !strings.Contains(got, "&spark.sql.ansi.enabled=true&spark.sql.session.timeZone=UTC&") || strings.Contains(got, "ansi_mode") {
 		t.Errorf("got %s: %v", got, err)
 	}
@@ -31,12 +31,16 @@ func TestAClusterGetsSparksSettings(t *testing.T) {
 
 func TestBadURLsNameTheCauseAndNoSecret(t *testing.T) {
 	for url, want := range map[string]string{
-		"token:hunter2@host":                "HTTP path",
-		"me:hunter2@host/p":                 "token:TOKEN@",
-		"host/p":                            "token:TOKEN@",
-		"host/p?clientSecret=hunter2":       "clientId",
-		"token:hunter2@host:port/p":         "malformed",
-		"token:hunter2@host/p?protocol=ftp": "https or http",
+		"token:hunter2@host":                             "HTTP path",
+		"me:hunter2@host/p":                              "token:TOKEN@",
+		"host/p":                                         "token:TOKEN@",
+		"host/p?clientSecret=hunter2":                    "clientId",
+		"token:hunter2@host/p?volume=":                   "/Volumes/CATALOG",
+		"token:hunter2@host/p?volume=c.s.v":              "/Volumes/CATALOG",
+		"token:hunter2@host/p?volume=/Volumes/c/s/v/a`b": "only letters",
+		"token:hunter2@host/p?volume=/Volumes/c/s/v/..":  "only letters",
+		"token:hunter2@host:port/p":                      "malformed",
+		"token:hunter2@host/p?protocol=ftp":              "https or http",
 	} {
 		if _, err := Open("databricks://" + url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q", url, err, want)
@@ -51,7 +55,7 @@ func failToConnect(ctx context.Context, t *testing.T, url string) (drivers.Fault
 		t.Fatal(err)
 	}
 	defer func() { _ = db.Close() }()
-	db.(*database).startTimeout = 0
+	db.(*database).patience.Timeout = 0
 	if _, err = db.Connect(ctx); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Fatalf("got %v", err)
 	}

@@ -2,6 +2,7 @@ package databricks
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -18,19 +19,50 @@ type fields map[int16]any
 
 func (f fields) write(ctx context.Context, out thrift.TProtocol) {
 	for id, value := range f {
-		switch v := value.(type) {
-		case fields:
-			_ = out.WriteFieldBegin(ctx, "", thrift.STRUCT, id)
-			v.write(ctx, out)
-		case string:
-			_, _ = out.WriteFieldBegin(ctx, "", thrift.STRING, id), out.WriteString(ctx, v)
-		case int:
-			_, _ = out.WriteFieldBegin(ctx, "", thrift.I32, id), out.WriteI32(ctx, int32(v))
-		case bool:
-			_, _ = out.WriteFieldBegin(ctx, "", thrift.BOOL, id), out.WriteBool(ctx, v)
-		}
+		_ = out.WriteFieldBegin(ctx, "", kindOf(value), id)
+		writeValue(ctx, out, value)
 	}
 	_ = out.WriteFieldStop(ctx)
+}
+
+func kindOf(value any) thrift.TType {
+	return map[string]thrift.TType{
+		"string": thrift.STRING, "int": thrift.I32, "int64": thrift.I64, "bool": thrift.BOOL,
+		"databricks.fields": thrift.STRUCT, "databricks.list": thrift.LIST,
+	}[fmt.Sprintf("%T", value)]
+}
+
+// list is a Thrift list, of structs if it is empty.
+type list []any
+
+func writeValue(ctx context.Context, out thrift.TProtocol, value any) {
+	switch v := value.(type) {
+	case fields:
+		v.write(ctx, out)
+	case list:
+		_ = out.WriteListBegin(ctx, kindOf(append(v, fields{})[0]), len(v))
+		for _, element := range v {
+			writeValue(ctx, out, element)
+		}
+	case string:
+		_ = out.WriteString(ctx, v)
+	case int:
+		_ = out.WriteI32(ctx, int32(v))
+	case int64:
+		_ = out.WriteI64(ctx, v)
+	case bool:
+		_ = out.WriteBool(ctx, v)
+	}
+}
+
+// readStatement reads the text out of a call of ExecuteStatement.
+func readStatement(ctx context.Context, in thrift.TProtocol) string {
+	_, _, _, _ = in.ReadFieldBegin(ctx) // the request
+	_, _, _, _ = in.ReadFieldBegin(ctx) // its session
+	_ = in.Skip(ctx, thrift.STRUCT)
+	_, _, _, _ = in.ReadFieldBegin(ctx)
+	statement, _ := in.ReadString(ctx)
+	return statement
 }
 
 // warehouse is a mock of a SQL warehouse, on which every statement succeeds after one poll.
@@ -39,6 +71,8 @@ type warehouse struct {
 	calls map[string]int
 	// faults lists, by call, what comes before a success: an HTTP status or an error's message.
 	faults map[string][]any
+	// run, if set, sees each statement, and may add to the reply or replace it.
+	run func(statement string, reply fields)
 }
 
 func (m *warehouse) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -54,7 +88,9 @@ func (m *warehouse) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "OpenSession":
 		reply[2], reply[3] = 9, fields{1: id}
 	case "ExecuteStatement":
-		reply[2] = fields{1: id, 2: 0, 3: false}
+		if reply[2] = (fields{1: id, 2: 0, 3: false}); m.run != nil {
+			m.run(readStatement(ctx, wire), reply)
+		}
 	case "GetOperationStatus":
 		reply[2] = 2 // finished
 	}
@@ -85,11 +121,11 @@ func (m *warehouse) count(call string) int {
 	return m.calls[call]
 }
 
-func newWarehouse(t *testing.T) (*warehouse, drivers.Database) {
+func newWarehouse(t *testing.T, options ...string) (*warehouse, drivers.Database) {
 	m := &warehouse{calls: map[string]int{}}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
-	db, err := Open("databricks://token:t@" + server.Listener.Addr().String() + "/p?protocol=http")
+	db, err := Open("databricks://token:t@" + server.Listener.Addr().String() + "/p?protocol=http" + strings.Join(options, ""))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,43 +13,21 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
-	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+
+	"github.com/ddrun/ddrun/drivers/internal/entra"
 )
 
-// credential picks the login by the names that Fabric Warehouse URLs use. None is tried unless it
-// is named, since some contact the cloud's metadata address.
-func credential(user *url.Userinfo, fedauth string) (azcore.TokenCredential, error) {
-	secret, _ := user.Password()
-	client, tenant, _ := strings.Cut(user.Username(), "@")
-	switch strings.TrimPrefix(strings.ToLower(fedauth), "activedirectory") {
-	case "", "serviceprincipal":
-		if client == "token" && secret != "" {
-			return givenToken(secret), nil
-		}
-		if tenant != "" && secret != "" {
-			return azidentity.NewClientSecretCredential(tenant, client, secret, nil)
-		}
-	case "managedidentity":
-		var options azidentity.ManagedIdentityCredentialOptions
-		if client != "" {
-			options.ID = azidentity.ClientID(client)
-		}
-		return azidentity.NewManagedIdentityCredential(&options)
-	case "workloadidentity":
-		return azidentity.NewWorkloadIdentityCredential(&azidentity.WorkloadIdentityCredentialOptions{ClientID: client, TenantID: tenant})
-	case "azcli":
-		return azidentity.NewAzureCLICredential(nil)
-	case "default":
-		return azidentity.NewDefaultAzureCredential(nil)
+// credential picks the login by the names that Fabric Warehouse URLs use.
+func credential(login entra.Login) (azcore.TokenCredential, error) {
+	if login.User == "token" && login.Secret != "" && (login.Method == "" || strings.HasSuffix(strings.ToLower(login.Method), "serviceprincipal")) {
+		return entra.Token(login.Secret), nil
 	}
-	return nil, errors.New("the Lakehouse URL needs CLIENT%40TENANT:SECRET@ or token:TOKEN@ before the host, or fedauth=" +
-		"ActiveDirectoryAzCli, ActiveDirectoryManagedIdentity, ActiveDirectoryWorkloadIdentity or ActiveDirectoryDefault")
-}
-
-type givenToken string
-
-func (t givenToken) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
-	return azcore.AccessToken{Token: string(t), ExpiresOn: time.Now().Add(time.Hour)}, nil
+	found, err := login.Credential()
+	if errors.Is(err, entra.ErrNoLogin) {
+		return nil, errors.New("the Lakehouse URL needs CLIENT%40TENANT:SECRET@ or token:TOKEN@ before the host, or fedauth=" +
+			"ActiveDirectoryAzCli, ActiveDirectoryManagedIdentity, ActiveDirectoryWorkloadIdentity or ActiveDirectoryDefault")
+	}
+	return found, err
 }
 
 // api is Livy's collection of sessions.

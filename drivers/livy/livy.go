@@ -8,13 +8,18 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/drivers/internal/address"
+	"github.com/ddrun/ddrun/drivers/internal/entra"
+	"github.com/ddrun/ddrun/drivers/internal/onelake"
 	"github.com/ddrun/ddrun/drivers/internal/spark"
 )
 
@@ -29,12 +34,17 @@ func Open(raw string) (drivers.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := strings.TrimSuffix(u.Path, "/")
-	shared := strings.HasSuffix(path, "/highConcurrencySessions")
-	if !shared && !strings.HasSuffix(path, "/sessions") {
-		return nil, errors.New("the Lakehouse URL must be its Livy session job connection string, which ends in /sessions or /highConcurrencySessions")
+	collection, shared, err := sessionsPath(u.Path, address.Take(options, "highConcurrency"))
+	if err != nil {
+		return nil, err
 	}
-	login, err := credential(u.User, address.Take(options, "fedauth"))
+	secret, _ := u.User.Password()
+	identity := entra.Login{Method: address.Take(options, "fedauth"), User: u.User.Username(), Secret: secret}
+	login, err := credential(identity)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := onelake.Take(options, identity)
 	if err != nil {
 		return nil, err
 	}
@@ -42,9 +52,12 @@ func Open(raw string) (drivers.Database, error) {
 	conf := map[string]string{
 		"spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED", "spark.sql.parquet.int96RebaseModeInWrite": "CORRECTED",
 	}
+	if shared {
+		conf["spark.highConcurrency.max"] = "50" // the most that Fabric allows; its default serves only two loads at a time
+	}
 	for name := range options {
 		if !strings.HasPrefix(name, "spark.") {
-			return nil, fmt.Errorf("the Lakehouse URL has the unknown option %q: use fedauth, protocol or a spark.* setting", name)
+			return nil, fmt.Errorf("the Lakehouse URL has the unknown option %q: use fedauth, highConcurrency, onelake, onelakeToken, protocol or a spark.* setting", name)
 		}
 		conf[name] = options.Get(name)
 	}
@@ -56,17 +69,39 @@ func Open(raw string) (drivers.Database, error) {
 	if shared { // Fabric packs the sessions of one tag into one Spark application
 		request["sessionTag"] = "ddrun-" + rand.Text()
 	}
-	sessions := url.URL{Scheme: protocol, Host: u.Host, Path: path}
+	sessions := url.URL{Scheme: protocol, Host: u.Host, Path: collection}
 	return &database{
-		api: newAPI(sessions.String(), login, protocol == "http"), request: request,
+		api: newAPI(sessions.String(), login, protocol == "http"), request: request, folder: folder,
+		shared: shared, turn: semaphore.NewWeighted(1),
 		startTimeout: 10 * time.Minute, showTimeout: time.Minute,
 	}, nil
+}
+
+// sessionsPath picks high concurrency sessions unless the option says otherwise. A plain session runs one
+// statement at a time, so renewing a lease during a load takes a second Spark application.
+func sessionsPath(given, highConcurrency string) (sessions string, shared bool, err error) {
+	base, last := path.Split(strings.TrimSuffix(given, "/"))
+	if last != "sessions" && last != "highConcurrencySessions" {
+		return "", false, errors.New("the Lakehouse URL must be its Livy session job connection string, which ends in /sessions or /highConcurrencySessions")
+	}
+	switch highConcurrency {
+	case "", "true":
+		return base + "highConcurrencySessions", true, nil
+	case "false":
+		return base + "sessions", false, nil
+	}
+	return "", false, errors.New("the Lakehouse URL's option highConcurrency must be true or false")
 }
 
 type database struct {
 	api api
 	// request asks for a session.
 	request map[string]any
+	// shared says that the sessions are high concurrency ones, which take turns to start.
+	shared bool
+	turn   *semaphore.Weighted
+	// folder takes uploads, and may be nil.
+	folder *onelake.Folder
 	// startTimeout bounds the wait for a session, and showTimeout the time for which Fabric may
 	// answer 404 about a session or statement that it has just accepted.
 	startTimeout, showTimeout time.Duration
@@ -78,6 +113,14 @@ type database struct {
 }
 
 func (d *database) Connect(ctx context.Context) (drivers.Conn, error) {
+	deadline := time.Now().Add(d.startTimeout)
+	if d.shared {
+		// Fabric may start a Spark application for each of the requests that it gets at once.
+		if err := d.turn.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer d.turn.Release(1)
+	}
 	for {
 		s := d.takeIdle()
 		fresh := s == nil
@@ -90,7 +133,7 @@ func (d *database) Connect(ctx context.Context) (drivers.Conn, error) {
 			}
 			s = &session{database: d, path: "/" + string(created.ID), created: time.Now()}
 		}
-		err := s.awaitIdle(ctx)
+		err := s.awaitIdle(ctx, deadline)
 		if err == nil {
 			return s, nil
 		}
@@ -122,6 +165,7 @@ func (d *database) Close() (err error) {
 func (*database) Classify(err error) drivers.Fault {
 	var failed statementError
 	var refused *httpError
+	var upload *onelake.Error
 	switch {
 	case errors.As(err, &failed):
 		return spark.Classify(string(failed))
@@ -135,6 +179,8 @@ func (*database) Classify(err error) drivers.Fault {
 			fault.Class = drivers.Passing
 		}
 		return fault
+	case errors.As(err, &upload):
+		return upload.Fault()
 	}
 	return drivers.Fault{}
 }

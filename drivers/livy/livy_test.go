@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/ddrun/ddrun/drivers"
+	"github.com/ddrun/ddrun/drivers/internal/entra"
 )
 
 // script answers requests in order with "STATUS BODY", and returns a function that lists them.
@@ -41,7 +42,11 @@ func scriptAt(t *testing.T, path string, replies ...string) (_ drivers.Database,
 		_, _ = io.WriteString(w, body)
 	}))
 	t.Cleanup(server.Close)
-	db, err := Open("fabric-lakehouse://token:t@" + server.Listener.Addr().String() + path + "?protocol=http")
+	options := "?protocol=http"
+	if strings.HasSuffix(path, "/sessions") {
+		options += "&highConcurrency=false"
+	}
+	db, err := Open("fabric-lakehouse://token:t@" + server.Listener.Addr().String() + path + options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,14 +189,15 @@ func TestOnlyTheNamedLoginIsUsed(t *testing.T) {
 		user          *url.Userinfo
 		fedauth, want string
 	}{
-		{url.UserPassword("token", "t"), "", "livy.givenToken"},
+		{url.UserPassword("token", "t"), "", "entra.Token"},
 		{url.UserPassword("app@tenant", "s"), "", "*azidentity.ClientSecretCredential"},
 		{url.UserPassword("app@tenant", "s"), "ActiveDirectoryServicePrincipal", "*azidentity.ClientSecretCredential"},
 		{nil, "ActiveDirectoryAzCli", "*azidentity.AzureCLICredential"},
 		{nil, "", "<nil>"},
 		{nil, "ActiveDirectoryInteractive", "<nil>"},
 	} {
-		if got, err := credential(c.user, c.fedauth); fmt.Sprintf("%T", got) != c.want || (err != nil) != (got == nil) {
+		secret, _ := c.user.Password()
+		if got, err := credential(entra.Login{Method: c.fedauth, User: c.user.Username(), Secret: secret}); fmt.Sprintf("%T", got) != c.want || (err != nil) != (got == nil) {
 			t.Errorf("%v %s: got %T: %v", c.user, c.fedauth, got, err)
 		}
 	}
@@ -211,9 +217,11 @@ func TestAnUnknownCertificateIsRefused(t *testing.T) {
 
 func TestBadURLsNameTheCauseAndNoSecret(t *testing.T) {
 	for url, want := range map[string]string{
-		"token:hunter2@host/batches":                 "ends in /sessions",
-		"app:hunter2@host/sessions":                  "CLIENT%40TENANT",
-		"token:hunter2@host/sessions?secret=hunter2": `unknown option "secret"`,
+		"token:hunter2@host/batches":                       "ends in /sessions",
+		"token:hunter2@host/sessions?highConcurrency=no":   "true or false",
+		"token:hunter2@host/sessions?onelakeToken=hunter2": "names no folder",
+		"app:hunter2@host/sessions":                        "CLIENT%40TENANT",
+		"token:hunter2@host/sessions?secret=hunter2":       `unknown option "secret"`,
 	} {
 		if _, err := Open("fabric-lakehouse://" + url); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v, want %q", url, err, want)

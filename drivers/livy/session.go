@@ -77,14 +77,14 @@ func poll(ctx context.Context, done func() (bool, error)) error {
 	}
 }
 
-func (s *session) awaitIdle(ctx context.Context) error {
-	deadline := time.Now().Add(s.database.startTimeout)
+func (s *session) awaitIdle(ctx context.Context, deadline time.Time) error {
 	return poll(ctx, func() (bool, error) {
 		var reply struct {
-			State             string
-			SessionID, ReplID id
-			LivyInfo          struct{ CurrentState string }
-			ErrorInfo         []struct{ Message string }
+			State                  string
+			SessionID, ReplID      id
+			LivyInfo               struct{ CurrentState string }
+			ErrorInfo              []struct{ Message string }
+			FabricSessionStateInfo struct{ ErrorMessage string }
 		}
 		err := s.database.api.call(ctx, http.MethodGet, s.path, nil, &reply)
 		if notFound(err) && s.statements == "" && time.Since(s.created) < s.database.showTimeout {
@@ -95,13 +95,12 @@ func (s *session) awaitIdle(ctx context.Context) error {
 		for _, state := range []string{reply.State, reply.LivyInfo.CurrentState} {
 			switch strings.ToLower(state) {
 			case "dead", "error", "failed", "killed", "shutting_down", "success":
-				return false, fmt.Errorf("%w: its state is %s %v", errLost, state, reply.ErrorInfo)
+				return false, fmt.Errorf("%w: its state is %s %v %s", errLost, state, reply.ErrorInfo, reply.FabricSessionStateInfo.ErrorMessage)
 			}
 		}
 		state := cmp.Or(reply.LivyInfo.CurrentState, reply.State)
-		_, shared := s.database.request["sessionTag"]
 		switch idle := strings.EqualFold(state, "idle"); {
-		case idle && !shared:
+		case idle && !s.database.shared:
 			s.statements = s.path + "/statements"
 			return true, nil
 		case idle && reply.SessionID != "" && reply.ReplID != "":
@@ -207,7 +206,11 @@ func (s *session) checkWhole(ctx context.Context, statement string, got int) err
 }
 
 func (s *session) Ingest(ctx context.Context, table string, columns []string, rows drivers.Rows) error {
-	return spark.Ingest(ctx, s, table, columns, rows)
+	folder := s.database.folder
+	if folder == nil {
+		return spark.Insert(ctx, s, table, columns, rows)
+	}
+	return spark.Files{Store: folder, Path: folder.ABFS}.Ingest(ctx, s, table, columns, rows)
 }
 
 func (*session) Begin(context.Context) error    { return errors.ErrUnsupported }

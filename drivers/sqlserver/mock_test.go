@@ -26,13 +26,15 @@ func mock(t *testing.T, answer func(kind byte, body []byte, send func(last bool,
 		case preloginMessage:
 			send(true, prelogin(noEncryption))
 		case loginMessage:
-			send(true, sized(0xAD, []byte{1, 0x74, 0, 0, 4, 0, 15, 0, 0, 0}), done(0))
+			send(true, loginAccepted, done(0))
 		default:
 			return answer(kind, body, send)
 		}
 		return true
 	})
 }
+
+var loginAccepted = sized(0xAD, []byte{1, 0x74, 0, 0, 4, 0, 15, 0, 0, 0})
 
 // What a server says of encryption before the login.
 const (
@@ -42,18 +44,14 @@ const (
 
 func prelogin(encryption byte) []byte { return []byte{1, 0, 6, 0, 1, 0xFF, encryption} }
 
-// serve hands answer every message of one session, those of the login too.
+// serve hands answer every message of one session after another, those of the login too.
 func serve(t *testing.T, answer func(kind byte, body []byte, send sender) (stay bool)) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = listener.Close() })
-	go func() {
-		socket, err := listener.Accept()
-		if err != nil {
-			return
-		}
+	session := func(socket net.Conn) {
 		defer func() { _ = socket.Close() }()
 		send := func(last bool, tokens ...[]byte) {
 			body := bytes.Join(tokens, nil)
@@ -66,6 +64,11 @@ func serve(t *testing.T, answer func(kind byte, body []byte, send sender) (stay 
 		for stay := true; stay; {
 			kind, body := receive(socket)
 			stay = kind != 0 && answer(kind, body, send)
+		}
+	}
+	go func() {
+		for socket, err := listener.Accept(); err == nil; socket, err = listener.Accept() {
+			session(socket)
 		}
 	}()
 	return listener.Addr().String()

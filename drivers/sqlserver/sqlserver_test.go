@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/microsoft/go-mssqldb/msdsn"
@@ -47,6 +48,7 @@ func TestBadURLsNameTheCauseAndNotThePassword(t *testing.T) {
 		"sqlserver://u:s3cret@":                                  "malformed",
 		"sqlserver://u:s3cret@h:1433/sales":                      "?database=",
 		"sqlserver://u:s3cret@h?encrypt=maybe":                   "encrypt",
+		"sqlserver://u:s3cret@h?onelake=x":                       "fabric://",
 		"fabric://u:s3cret@h?database=d":                         "Entra ID",
 		"fabric://u:s3cret@h?fedauth=ActiveDirectoryAzCli":       "?database=",
 		"fabric://u:s3cret@h?database=d&fedauth=ActiveDirectory": "authentication type",
@@ -107,6 +109,29 @@ func TestFailedLoginsAreClassified(t *testing.T) {
 		if got != want {
 			t.Errorf("got %v, want %v", got, want)
 		}
+	}
+}
+
+func TestConnectingWaitsForADatabaseThatResumes(t *testing.T) {
+	refusals := [][][]byte{{failure(40613, 17), done(2)}, {failure(4060, 11), failure(922, 14), failure(18456, 14), done(2)}}
+	var logins atomic.Int32
+	db, err := Open("sqlserver://u:p@" + serve(t, func(kind byte, _ []byte, send sender) bool {
+		if kind == preloginMessage {
+			send(true, prelogin(noEncryption))
+		} else if n := int(logins.Add(1)); n <= len(refusals) {
+			send(true, refusals[n-1]...)
+			return false
+		} else {
+			send(true, loginAccepted, done(0))
+		}
+		return true
+	}) + "?encrypt=disable")
+	if err != nil {
+		t.Fatal(err)
+	}
+	session, err := db.Connect(t.Context())
+	if err != nil || logins.Load() != 3 || errors.Join(session.Close(), db.Close()) != nil {
+		t.Errorf("got %v after %d logins", err, logins.Load())
 	}
 }
 

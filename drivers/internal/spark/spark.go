@@ -2,18 +2,10 @@
 package spark
 
 import (
-	"context"
 	"regexp"
 
 	"github.com/ddrun/ddrun/drivers"
-	"github.com/ddrun/ddrun/plans"
 )
-
-// Ingest loads through multi-row INSERTs, since a client has no other way in without a storage
-// location of its own. Each is a Delta commit, so they are as large as Spark parses with ease.
-func Ingest(ctx context.Context, conn drivers.Conn, table string, columns []string, rows drivers.Rows) error {
-	return drivers.InsertBatches(ctx, conn, table, columns, rows, plans.BackslashLiteral, 20_000, 2<<20)
-}
 
 var (
 	condition = regexp.MustCompile(`\[([A-Z][A-Z0-9_]{3,}(?:\.[A-Z0-9_]+)?)\]`)
