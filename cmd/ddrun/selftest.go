@@ -26,8 +26,9 @@ type verdict struct {
 }
 
 func (a *app) selftest() *cobra.Command {
-	var schema, only string
-	cmd := a.command("selftest", "Run the conformance scenarios in a scratch schema of your warehouse", func(ctx context.Context) error {
+	var schema, only, reportFile string
+	var cmd *cobra.Command
+	cmd = a.command("selftest", "Run the conformance scenarios in a scratch schema of your warehouse", func(ctx context.Context) error {
 		// A URL is all that it needs.
 		if _, ok := a.override(); ok {
 			a.project = &model.Project{}
@@ -43,14 +44,29 @@ func (a *app) selftest() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.runScenarios(ctx, e.Warehouse, schema, only)
+		if !cmd.Flags().Changed("report") {
+			return a.runScenarios(ctx, e.Warehouse, schema, only, nil)
+		}
+		file, err := createReport(reportFile)
+		if err != nil {
+			return usage("--report: %s", err)
+		}
+		url, overridden := a.override()
+		if !overridden {
+			url = a.project.Database
+		}
+		report := &bugReport{platform: e.Warehouse.Dialect.Name, message: a.message, private: privateNamesOf(url)}
+		report.private.add(schema) // on Oracle it is a user
+		err = a.runScenarios(ctx, e.Warehouse, schema, only, report)
+		return errors.Join(err, report.write(file, err), file.Close())
 	})
 	cmd.Flags().StringVar(&schema, "schema", "", "work in this existing `schema`, under a random prefix, as Oracle needs (default: a new one)")
 	cmd.Flags().StringVar(&only, "scenario", "*", "run only the scenarios whose names match this `glob`")
+	cmd.Flags().StringVar(&reportFile, "report", "", "write versions, settings, results and the SQL of failures to this `file`, for a bug report")
 	return cmd
 }
 
-func (a *app) runScenarios(ctx context.Context, w *engine.Warehouse, schema, only string) error {
+func (a *app) runScenarios(ctx context.Context, w *engine.Warehouse, schema, only string, report *bugReport) error {
 	scenarios, err := conformance.Scenarios()
 	if err != nil {
 		return err
@@ -60,6 +76,7 @@ func (a *app) runScenarios(ctx context.Context, w *engine.Warehouse, schema, onl
 	if err != nil {
 		return err
 	}
+	report.askAbout(ctx, w.Dialect, conn)
 	if err := conn.Close(); err != nil {
 		return err
 	}
@@ -74,7 +91,7 @@ func (a *app) runScenarios(ctx context.Context, w *engine.Warehouse, schema, onl
 		}
 		a.progress.step("selftest", scenario.Name)
 		started := time.Now()
-		err := scenario.Run(ctx, w, schema)
+		sent, err := scenario.Record(ctx, w, schema)
 		took, result := time.Since(started).Round(time.Millisecond), "pass"
 		if errors.Is(err, conformance.ErrSkipped) {
 			result = "skip"
@@ -82,6 +99,7 @@ func (a *app) runScenarios(ctx context.Context, w *engine.Warehouse, schema, onl
 			result = "FAIL"
 		}
 		tally[result]++
+		report.add(scenario.Name, result, sent, err)
 		if rows = append(rows, []string{scenario.Name, result, took.String(), a.message(err)}); a.json {
 			a.printJSON(verdict{scenario.Name, strings.ToLower(result), took.Milliseconds(), orNull(a.message(err))})
 		}
