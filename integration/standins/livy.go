@@ -19,7 +19,8 @@ import (
 const (
 	livyToken     = "secret"
 	lakehousePath = "/v1/workspaces/W/lakehouses/L"
-	livyPath      = lakehousePath + "/livyapi/versions/2023-12-01/sessions"
+	livyRoot      = lakehousePath + "/livyapi/versions/2023-12-01"
+	livyPath      = livyRoot + "/sessions"
 	// Livy's default, kept whatever a session asks for: the worst that a client can meet.
 	livyRows = 1000
 )
@@ -30,7 +31,7 @@ type object = map[string]any
 type livyServer struct {
 	spark *sql.DB
 	next  atomic.Int64
-	// Both are by URL path.
+	// Sessions are by their ids, and statements by URL path.
 	sessions, statements sync.Map
 }
 
@@ -44,7 +45,7 @@ func newLivy(spark *sql.DB) http.Handler {
 	spark.SetMaxIdleConns(0)
 	l, mux := &livyServer{spark: spark}, http.NewServeMux()
 	route := func(method, path string, handle func(*http.Request) any) {
-		mux.HandleFunc(method+" "+livyPath+path, func(w http.ResponseWriter, r *http.Request) {
+		mux.HandleFunc(method+" "+livyRoot+path, func(w http.ResponseWriter, r *http.Request) {
 			if r.Header.Get("Authorization") != "Bearer "+livyToken {
 				http.Error(w, "Unauthorized", http.StatusUnauthorized)
 			} else if reply := handle(r); reply == nil {
@@ -54,12 +55,16 @@ func newLivy(spark *sql.DB) http.Handler {
 			}
 		})
 	}
-	route("POST", "", l.create)
-	route("GET", "/{session}", l.state)
-	route("DELETE", "/{session}", l.delete)
-	route("POST", "/{session}/statements", l.submit)
-	route("GET", "/{session}/statements/{id}", l.result)
-	route("POST", "/{session}/statements/{id}/cancel", l.cancel)
+	for sessions, statements := range map[string]string{
+		"/sessions": "/{session}/statements", "/highConcurrencySessions": "/spark/repls/{session}/statements",
+	} {
+		route("POST", sessions, l.create)
+		route("GET", sessions+"/{session}", l.state)
+		route("DELETE", sessions+"/{session}", l.delete)
+		route("POST", sessions+statements, l.submit)
+		route("GET", sessions+statements+"/{id}", l.result)
+		route("POST", sessions+statements+"/{id}/cancel", l.cancel)
+	}
 	mux.HandleFunc("GET "+lakehousePath, func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(object{"displayName": "L"}) // Spark's own catalog has no level above schemas
 	})
@@ -88,19 +93,22 @@ func (l *livyServer) create(r *http.Request) any {
 		}
 	}
 	id := "session-" + strconv.FormatInt(l.next.Add(1), 10)
-	l.sessions.Store(r.URL.Path+"/"+id, conn)
+	l.sessions.Store(id, conn)
 	return object{"id": id, "state": "not_started"}
 }
 
 func (l *livyServer) state(r *http.Request) any {
-	if _, ok := l.sessions.Load(r.URL.Path); !ok {
+	if _, ok := l.sessions.Load(r.PathValue("session")); !ok {
 		return nil
+	}
+	if strings.Contains(r.URL.Path, "/highConcurrencySessions/") {
+		return object{"state": "Idle", "sessionId": "spark", "replId": r.PathValue("session")}
 	}
 	return object{"state": "idle", "livyInfo": object{"currentState": "idle"}}
 }
 
 func (l *livyServer) delete(r *http.Request) any {
-	conn, ok := l.sessions.LoadAndDelete(r.URL.Path)
+	conn, ok := l.sessions.LoadAndDelete(r.PathValue("session"))
 	if !ok {
 		return nil
 	}
@@ -110,7 +118,7 @@ func (l *livyServer) delete(r *http.Request) any {
 
 func (l *livyServer) submit(r *http.Request) any {
 	var request struct{ Code, Kind string }
-	conn, ok := l.sessions.Load(strings.TrimSuffix(r.URL.Path, "/statements"))
+	conn, ok := l.sessions.Load(r.PathValue("session"))
 	if !ok || json.NewDecoder(r.Body).Decode(&request) != nil || request.Kind != "sql" {
 		return nil
 	}

@@ -46,8 +46,11 @@ func (p thriftProxy) answer(ctx context.Context, call message) (message, error) 
 			return message{}, err
 		}
 	}
+	isStaging := false
 	if call.name == "ExecuteStatement" {
-		request[2] = withoutPrimaryKey(request[2])
+		var statement string
+		statement, isStaging = stagingQuery(withLocalFiles(primaryKey.ReplaceAllString(string(request[2].raw[4:]), "")))
+		request[2] = field{kind: thrift.STRING, raw: append(binary.BigEndian.AppendUint32(nil, uint32(len(statement))), statement...)}
 	}
 	reply, err := p.forward(ctx, call)
 	response := reply.body[0].record
@@ -64,21 +67,20 @@ func (p thriftProxy) answer(ctx context.Context, call message) (message, error) 
 			response[2] = field{kind: thrift.BOOL, raw: []byte{1}}
 		}
 	case "ExecuteStatement":
-		if handle, started := response[2]; started {
+		if handle, started := response[2]; started && isStaging {
+			response[1281], err = p.stagingResults(ctx, handle)
+		} else if started {
 			response[1281], err = p.directResults(ctx, handle)
 		}
 	}
 	return reply, err
 }
 
+// primaryKey is what Unity Catalog only records, and Spark refuses.
 var primaryKey = regexp.MustCompile(`,\s*CONSTRAINT \S+ PRIMARY KEY \([^)]*\)`)
 
-// withoutPrimaryKey removes from a statement what Unity Catalog only records, and Spark refuses.
-func withoutPrimaryKey(statement field) field {
-	text := primaryKey.ReplaceAll(statement.raw[4:], nil)
-	statement.raw = append(binary.BigEndian.AppendUint32(nil, uint32(len(text))), text...)
-	return statement
-}
+// finished is the state of a statement that succeeded.
+const finished = 2
 
 // directResults holds the reply for up to five seconds, so that a short statement needs no poll.
 func (p thriftProxy) directResults(ctx context.Context, handle field) (field, error) {
@@ -88,7 +90,7 @@ func (p thriftProxy) directResults(ctx context.Context, handle field) (field, er
 		state := reply.body[0].record[2].number()
 		if running := state == 0 || state == 1 || state == 7; err != nil || !running || time.Now().After(deadline) {
 			direct := record{1: reply.body[0]}
-			if !running && state != 2 { // the client would ask a failed statement for its columns
+			if !running && state != finished { // the client would ask a failed statement for its columns
 				direct[2] = nested(record{1: reply.body[0].record[1]})
 			}
 			return nested(direct), err

@@ -4,7 +4,6 @@ package standins
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"strings"
@@ -112,25 +111,40 @@ func TestValuesArriveAsText(t *testing.T) {
 	})
 }
 
-func TestIngestKeepsEveryValue(t *testing.T) {
+// awkwardRows gives numbered values, and how session.rows shows them.
+func awkwardRows() (feed drivers.Rows, want []string) {
 	values := []string{"", " padded ", "it's", `"a","b"`, `\`, `\N`, `\'`, "NULL", "a\nb", "a\r\nb", "end\r", "${env:HOME}", "$1 ?", "é€😀", "-- ; /*"}
+	rows, want := []drivers.Row{{{}, {}}}, []string{"∅|∅"}
+	for i, v := range values {
+		n := fmt.Sprintf("%02d", i)
+		rows, want = append(rows, drivers.Row{{String: n, Valid: true}, {String: v, Valid: true}}), append(want, n+"|"+v)
+	}
+	return func(emit func(drivers.Row) error) (err error) {
+		for _, row := range rows {
+			err = errors.Join(err, emit(row))
+		}
+		return err
+	}, want
+}
+
+func TestIngestKeepsEveryValue(t *testing.T) {
 	each(t, platforms, func(s session) {
 		table := s.d.Qualify(s.newTable("V STRING", "N STRING"))
-		want := []string{"∅|∅"}
-		err := s.conn.Ingest(s.Context(), table, []string{"N", "V"}, func(emit func(drivers.Row) error) error {
-			err := emit(drivers.Row{{}, {}})
-			for i, v := range values {
-				n := fmt.Sprintf("%02d", i)
-				want = append(want, n+"|"+v)
-				err = errors.Join(err, emit(drivers.Row{{String: n, Valid: true}, sql.NullString{String: v, Valid: true}}))
-			}
-			return err
-		})
-		if err != nil {
+		feed, want := awkwardRows()
+		if err := s.conn.Ingest(s.Context(), table, []string{"N", "V"}, feed); err != nil {
 			s.Fatal(err)
 		}
 		s.expect("SELECT N, V FROM "+table+" ORDER BY N NULLS FIRST", want...)
 	})
+}
+
+func TestALakehouseAnswersForABugReport(t *testing.T) {
+	s := onLakehouse.connect(t)
+	for _, fact := range dialect.About(s.d.Name) {
+		if rows, err := s.ask(fact.Query); err != nil || len(rows) != 1 || rows[0][fact.Column] == "" {
+			t.Errorf("%s: got %v: %v", fact.Name, rows, err)
+		}
+	}
 }
 
 func TestSnowflakeIngestsInParts(t *testing.T) {
@@ -180,7 +194,7 @@ func TestFailedStatementsAreClassified(t *testing.T) {
 }
 
 func TestDatabricksFetchesEveryPage(t *testing.T) {
-	paged := platform{name: "databricks", url: func(t testing.TB) string { return Databricks(t) + "&maxRows=1000" }, open: databricks.Open}
+	paged := onDatabricks.with("maxRows=1000")
 	if rows := paged.connect(t).rows("SELECT id FROM range(2500) ORDER BY id"); len(rows) != 2500 || rows[2499] != "2499" {
 		t.Errorf("got %d rows of 2500", len(rows))
 	}
