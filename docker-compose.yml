@@ -15,6 +15,17 @@ services:
       interval: 2s
       retries: 30
 
+  # DDRUN_TEST_MARIADB_URL='mysql://root:Ddrun_local1@127.0.0.1:3306/mysql'
+  mariadb:
+    image: mariadb:10.11
+    environment:
+      MARIADB_ROOT_PASSWORD: Ddrun_local1
+    ports: ["127.0.0.1:${MARIADB_PORT:-3306}:3306"]
+    healthcheck:
+      test: healthcheck.sh --connect --innodb_initialized
+      interval: 2s
+      retries: 30
+
   # DDRUN_TEST_SQLSERVER_URL='sqlserver://sa:Ddrun_local1@127.0.0.1:1433?database=master'
   # Starting it accepts Microsoft's licence for the Developer edition.
   sqlserver:

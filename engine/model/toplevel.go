@@ -23,7 +23,9 @@ func (b *builder) database(n *node) {
 }
 
 func (b *builder) connections(n *node) {
-	b.project.Connections = map[string]Connection{}
+	if n != nil {
+		b.project.Connections = map[string]Connection{}
+	}
 	for _, c := range n.all() {
 		b.project.Connections[fold(unquote(c.key).Text)] = Connection{b.resolveURL(c.text), c.unset}
 	}

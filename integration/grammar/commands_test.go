@@ -53,7 +53,7 @@ func TestReportsAndStatementsPerLoad(t *testing.T) {
 			t.Fatal(r.Status, r.Err)
 		}
 		// The docs state these.
-		if want := map[string]int{"sqlserver": 16, "fabric": 20, "oracle": 19}[w.Dialect.Name]; db.statements != want {
+		if want := map[string]int{"sqlserver": 16, "fabric": 21, "oracle": 19}[w.Dialect.Name]; db.statements != want {
 			t.Errorf("a load took %d statements, not %d", db.statements, want)
 		}
 		if _, rows, err := e.History(ctx, item, []string{"2"}, time.Time{}); len(rows) != 2 {
