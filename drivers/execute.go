@@ -19,6 +19,8 @@ type Executor struct {
 	Feeds map[string]Rows
 	// Fetch supplies those of an ingest step that asks for some keys.
 	Fetch func(keys []Row) Rows
+	// List takes each row of a list step, with the step's name.
+	List func(step string, row Row) error
 	// Spell writes a parameter's value as SQL, and NULL for no text.
 	Spell func(kind plans.Kind, value string) string
 	// Confirm fails if the lock is no longer held, and Reinspect if an input's columns have changed.
@@ -120,7 +122,7 @@ func (x Executor) step(ctx context.Context, step plans.Step, found *Findings) er
 	if found.Stopped || slices.ContainsFunc(step.When, func(c plans.Condition) bool { return !c.Holds(found.Values) }) {
 		return nil
 	}
-	if x.Progress != nil && step.SQL+step.Feed != "" && step.Action != plans.Sample {
+	if x.Progress != nil && step.SQL+step.Feed != "" && step.Action != plans.Sample && step.Action != plans.List {
 		x.Progress(step.Name)
 	}
 	sql := found.Values.Bind(step.SQL, x.Spell)
@@ -146,6 +148,8 @@ func (x Executor) step(ctx context.Context, step plans.Step, found *Findings) er
 	case plans.Sample:
 		found.Samples[step.Name], err = samples(ctx, x.Conn, sql)
 		return err
+	case plans.List:
+		return x.Conn.Query(ctx, sql, func(row Row) error { return x.List(step.Name, row) })
 	case plans.Note:
 		found.Notes = append(found.Notes, found.Values.Say(step.Message))
 		return nil

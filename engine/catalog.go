@@ -70,6 +70,14 @@ type sharedCatalog struct {
 	altered map[string]bool
 }
 
+// catalogFor is nil unless a command on these entities can share one reading.
+func (e *Engine) catalogFor(entities []*model.Entity) *sharedCatalog {
+	if !e.Warehouse.Dialect.Embedded() || len(entities) < 2 {
+		return nil
+	}
+	return &sharedCatalog{entities: entities}
+}
+
 // part gives the entries for an entity's names, and says whether they are still current.
 func (c *sharedCatalog) part(t state.Target, ask dialect.Ask, names []dialect.Name) (_ dialect.Catalog, current bool, err error) {
 	c.mutex.Lock()

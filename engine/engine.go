@@ -51,13 +51,17 @@ type job struct {
 	also []model.Ident
 	// catalog, if set, spares the job a reading of its own.
 	catalog *sharedCatalog
-	body    func(*session) error
+	// list, if set, hears of each key that a dry run would change.
+	list func(Change) error
+	body func(*session) error
 
 	result Result
 	// sent is the result that stands if a write whose outcome is in doubt turns out to have landed.
 	sent *Result
 	// started is the database's clock when the latest try began.
 	started time.Time
+	// streamed says that the caller has been given rows, which rules out another try.
+	streamed bool
 	// audited says that a repair has recorded this job's failure.
 	audited bool
 }
@@ -72,7 +76,7 @@ func (e *Engine) perform(ctx context.Context, j *job) Result {
 	pace.InitialInterval, pace.Multiplier = cmp.Or(e.RetryWait, 500*time.Millisecond), 2
 	var last error
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
-		if last = e.attempt(ctx, j); !is[passing](last) {
+		if last = e.attempt(ctx, j); !is[passing](last) || j.streamed {
 			return struct{}{}, backoff.Permanent(last)
 		}
 		return struct{}{}, last

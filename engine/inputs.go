@@ -17,7 +17,8 @@ type wanted struct {
 	keysOnly bool
 	ignored  func(column string) bool
 	// cursor is read in any case.
-	cursor string
+	cursor  string
+	renames []model.Rename
 	// keyTypes are the types for a file's key columns that declare none.
 	keyTypes []plans.Column
 }
@@ -37,7 +38,7 @@ func (s *session) inputs(found *layout.Inspection) error {
 		return plans.Invalid(e.Err.Error())
 	}
 	for i, source := range e.Sources {
-		var want wanted
+		want := wanted{renames: e.Renamed}
 		if len(source.Derived)+len(e.Guard.Checks) == 0 && source.OrderBy+e.Detection.DeletedWhen+e.VersionsBy == "" {
 			want.keysOnly = e.Kind != model.Store && e.Kind != model.Satellite
 			want.ignored = func(column string) bool { return e.Treatment(column) == model.Ignore }
@@ -87,7 +88,7 @@ func (s *session) describeOrder(e *model.Entity, in *layout.Input) (err error) {
 
 func (s *session) listInput(found *layout.Inspection) error {
 	list := found.Entity.Detection.List
-	want := wanted{keysOnly: len(list.Derived) == 0 && list.LatestBy+list.DeletedWhen == ""}
+	want := wanted{renames: found.Entity.Renamed, keysOnly: len(list.Derived) == 0 && list.LatestBy+list.DeletedWhen == ""}
 	// A column that the source lacks is the planner's to report.
 	natural, _ := layout.Pick(found.Sources[0].Columns, layout.ListedInSource(found.Entity))
 	for i, c := range natural {
@@ -111,8 +112,9 @@ func (s *session) input(found *layout.Inspection, name string, source model.Sour
 	switch {
 	case source.Entity != nil:
 		in, err = s.entityInput(source.Entity, found.Catalog)
+		in = in.Renamed(s.target.Speller, want.renames)
 	case source.File != nil:
-		in, err = s.fileInput(name, source, want)
+		in, err = s.renamedFileInput(name, source, want)
 	case source.Database != "":
 		in, err = s.remoteInput(found, name, source, want)
 	default:
@@ -121,21 +123,29 @@ func (s *session) input(found *layout.Inspection, name string, source model.Sour
 	if err != nil || len(source.Derived) == 0 {
 		return in, err
 	}
-	for _, d := range source.Derived {
-		if _, err := layout.Pick(in.Columns, []string{d.Name}); err == nil {
-			return in, plans.Invalid("the derived column " + d.Name + " has the name of a column of the source")
-		}
-	}
 	all, err := s.describe(in.Probe(s.target.Speller, source.Derived))
 	if err != nil {
 		return in, fmt.Errorf("derived: %w", err)
 	}
-	in.Columns = slices.Concat(in.Columns, all[len(all)-len(source.Derived):])
-	return in, nil
+	return in.WithDerived(all[len(all)-len(source.Derived):]), nil
+}
+
+// renamedFileInput finds a file's header by the key's new names, or else by those that older files have.
+func (s *session) renamedFileInput(name string, source model.Source, want wanted) (layout.Input, error) {
+	renamed := source
+	renamed.Key = layout.SourceNames(source.Key, want.renames)
+	in, err := s.fileInput(name, renamed, want)
+	if err != nil && !slices.Equal(renamed.Key, source.Key) {
+		if older, olderErr := s.fileInput(name, source, want); olderErr == nil {
+			return older, nil
+		}
+	}
+	return in.Renamed(s.target.Speller, want.renames), err
 }
 
 func (s *session) localInput(name string, source model.Source, want wanted, catalog dialect.Catalog) (layout.Input, error) {
-	in, err := relation(s.target, s.ask, catalog, source)
+	found, err := relation(s.target, s.ask, catalog, source)
+	in := found.Renamed(s.target.Speller, want.renames)
 	if err == nil {
 		err = refuseMasked(s.target, s.ask, in, want.among(in.Columns, source.Key))
 	}
@@ -143,7 +153,7 @@ func (s *session) localInput(name string, source model.Source, want wanted, cata
 		return in, err
 	}
 	if !s.target.Embedded() {
-		s.rechecks = append(s.rechecks, func() error { return recheck(s.target, s.ask, source, in.Columns) })
+		s.rechecks = append(s.rechecks, func() error { return recheck(s.target, s.ask, source, found.Columns) })
 	}
 	storable := in.Storable(s.target.Speller)
 	s.onlyText[name] = turnedToText(in.Columns, storable.Columns)

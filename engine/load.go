@@ -32,6 +32,9 @@ type LoadOptions struct {
 	// Slices adds slices to a PartialSet load, and Source replaces an entity's file pattern.
 	Slices []map[string]string
 	Source string
+	// Keys, if set, hears of each key that a dry run would change, even if the guard would refuse it. Under Parallel
+	// it is called concurrently.
+	Keys func(Change) error
 	// Parallel is how many entities load at once.
 	Parallel int
 }
@@ -44,10 +47,7 @@ const entitiesPerFlush = 100
 func (e *Engine) Load(ctx context.Context, entities []*model.Entity, options LoadOptions, each func(Result)) {
 	options.Parallel = min(options.Parallel, len(entities))
 	var reporting sync.Mutex
-	var catalog *sharedCatalog
-	if e.Warehouse.Dialect.Embedded() && len(entities) > 1 {
-		catalog = &sharedCatalog{entities: entities}
-	}
+	catalog := e.catalogFor(entities)
 	outcomes := map[*model.Entity]func() Result{}
 	for _, entity := range entities {
 		outcomes[entity] = sync.OnceValue(func() (r Result) {
@@ -110,8 +110,9 @@ func loadJob(entity *model.Entity, options LoadOptions) (*job, error) {
 		return nil, plans.Invalid(entity.Err.Error())
 	}
 	return &job{
-		command: "load", entity: entity, options: load.Options{DryRun: options.DryRun, NoDDL: options.NoDDL, Full: options.Full, Slices: options.Slices},
-		run: state.Run{RunID: options.RunID, Time: options.Time.UTC().Truncate(time.Microsecond), AllowDeletes: options.AllowDeletes, Parallel: options.Parallel},
+		command: "load", entity: entity, list: options.Keys,
+		options: load.Options{ListKeys: options.Keys != nil, DryRun: options.DryRun, NoDDL: options.NoDDL, Full: options.Full, Slices: options.Slices},
+		run:     state.Run{RunID: options.RunID, Time: options.Time.UTC().Truncate(time.Microsecond), AllowDeletes: options.AllowDeletes, Parallel: options.Parallel},
 	}, nil
 }
 

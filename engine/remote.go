@@ -28,9 +28,10 @@ type remote struct {
 type remoteRelation struct {
 	remote
 	source model.Source
-	// there is the input as that database has it, and delivered those of its columns that travel.
-	there     layout.Input
-	delivered []plans.Column
+	// there is the input as that database has it. original are its columns before any is renamed, and delivered
+	// those that travel.
+	there               layout.Input
+	original, delivered []plans.Column
 }
 
 func (r remote) mark(err error) error { return elsewhere{r.warehouse.sort(err)} }
@@ -75,6 +76,8 @@ func (s *session) remoteInput(found *layout.Inspection, name string, source mode
 	if err != nil {
 		return in, r.mark(err)
 	}
+	original := there.Columns
+	there = there.Renamed(r.target.Speller, want.renames)
 	delivered := want.among(there.Columns, source.Key)
 	if err := refuseMasked(r.target, r.ask, there, delivered); err != nil {
 		return in, r.mark(err)
@@ -91,7 +94,7 @@ func (s *session) remoteInput(found *layout.Inspection, name string, source mode
 		}
 		in = in.WithNativeTypes(s.target, found, source, delivered, available)
 	}
-	relation := remoteRelation{r, source, there, delivered}
+	relation := remoteRelation{r, source, there, original, delivered}
 	s.remotes[name], s.onlyText[name] = relation, turnedToText(delivered, in.Columns)
 	s.feeds[name] = s.remoteRows(relation, in, there)
 	return in, nil
@@ -114,7 +117,7 @@ func (s *session) remoteQueries(r remoteRelation, queries ...string) drivers.Row
 				return err
 			}
 		}
-		return recheck(r.target, r.ask, r.source, r.there.Columns)
+		return recheck(r.target, r.ask, r.source, r.original)
 	}, r.mark)
 }
 

@@ -3,13 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/engine/internal/layout"
 	"github.com/ddrun/ddrun/engine/internal/maintain"
-	"github.com/ddrun/ddrun/engine/internal/state"
 	"github.com/ddrun/ddrun/engine/model"
 	"github.com/ddrun/ddrun/plans"
 )
@@ -29,49 +27,64 @@ func (e *Engine) Verify(ctx context.Context, entity *model.Entity) Result {
 	}})
 }
 
-// History returns one key's rows in time order, or the row that held at a time.
-func (e *Engine) History(ctx context.Context, entity *model.Entity, key []string, asOf time.Time) (columns []plans.Column, rows []drivers.Row, err error) {
-	result := e.perform(ctx, &job{entity: entity, body: func(s *session) (err error) {
-		var query string
-		if query, columns, err = maintain.History(s.target, s.found.Inspection, key, asOf); err != nil {
+// History streams one key's rows in time order, or the row that held at a time. Without a key, it streams the rows
+// of all keys that were live at that time.
+func (e *Engine) History(ctx context.Context, entity *model.Entity, key []string, asOf time.Time, each func([]plans.Column, drivers.Row) error) error {
+	return e.perform(ctx, &job{entity: entity, body: func(s *session) error {
+		query, columns, err := maintain.History(s.target, s.found.Inspection, key, asOf)
+		if err != nil {
 			return err
 		}
-		rows = nil
-		return s.conn.Query(s.ctx, s.found.values.Bind(query, s.target.Spell), func(row drivers.Row) error {
-			rows = append(rows, slices.Clone(row))
-			return nil
-		})
-	}})
-	return columns, rows, result.Err
+		return s.stream(query, func(row drivers.Row) error { return each(columns, row) })
+	}}).Err
 }
 
-// Attempt is a row of the audit table.
-type Attempt = state.Attempt
-
-// Status returns the database's clock, and the latest n attempts of one entity or of each.
-func (e *Engine) Status(ctx context.Context, only *model.Entity, n int) (now time.Time, attempts []Attempt, err error) {
-	if len(e.Project.Entities) == 0 {
-		return now, nil, nil
-	}
-	result := e.perform(ctx, &job{entity: e.Project.Entities[0], body: func(s *session) error {
-		if now, attempts = s.started, nil; !s.target.Ready(s.found.Catalog) {
-			return nil
-		}
-		rows, err := s.ask(s.target.RecentQuery(s.found.Catalog, only, n))
-		if err == nil {
-			attempts, err = state.ParseAttempts(rows)
-		}
-		return err
-	}})
-	return now, attempts, result.Err
+// stream hands a query's rows to the caller, who cannot give them back for a second try.
+func (s *session) stream(query string, each func(drivers.Row) error) error {
+	return s.conn.Query(s.ctx, s.found.values.Bind(query, s.target.Spell), func(row drivers.Row) error {
+		s.streamed = true
+		return each(row)
+	})
 }
 
-// Columns describes a table or view of the warehouse, for `init`.
-func (e *Engine) Columns(ctx context.Context, table []model.Ident) (columns []plans.Column, err error) {
-	conn, err := e.connect(ctx)
-	if err != nil {
-		return nil, e.Warehouse.sort(err)
+// Change is what one load did, or would do, to one key.
+type Change struct {
+	Entity string
+	// Key has the key's values, which for a vault entity are the natural ones. It is valid during the call.
+	Key drivers.Row
+	// Kind is inserted, updated, deleted or restored.
+	Kind     string
+	LoadTime time.Time
+}
+
+// ChangesOptions choose among the changes. Since counts back from the database's clock if Within is set.
+type ChangesOptions struct {
+	Since       time.Time
+	Within      time.Duration
+	OnlyDeleted bool
+}
+
+// Changes streams the changes to the entities, each entity's oldest first.
+func (e *Engine) Changes(ctx context.Context, entities []*model.Entity, options ChangesOptions, each func(Change) error, done func(Result)) {
+	catalog := e.catalogFor(entities)
+	for _, entity := range entities {
+		done(e.perform(ctx, &job{entity: entity, catalog: catalog, body: func(s *session) error {
+			if options.Since.IsZero() {
+				options.Since = s.started.Add(-options.Within)
+			}
+			if !layout.Exists(s.target, s.found.Inspection) || s.found.State.Last.Before(options.Since) {
+				return nil
+			}
+			query, complete, err := maintain.Changes(s.target, s.found.Inspection, options.Since, options.OnlyDeleted)
+			if err != nil {
+				return err
+			} else if !complete {
+				s.result.Notes = []string{"up to " + plans.Stamp(s.found.State.UndoLimit) + ", only the last change of a row that was overwritten is known"}
+			}
+			return s.stream(query, func(row drivers.Row) error {
+				at, err := plans.ParseTime(row[0].String)
+				return errors.Join(err, each(Change{entity.Name, row[2:], row[1].String, at}))
+			})
+		}}))
 	}
-	in, err := lookUp(e.target(), Ask(ctx, conn), model.Source{Table: table})
-	return in.Columns, errors.Join(err, conn.Close())
 }

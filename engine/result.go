@@ -40,6 +40,9 @@ const (
 // Counts are a load's numbers.
 type Counts = state.Counts[int64]
 
+// AddCounts adds up the counts of two loads.
+func AddCounts(a, b Counts) Counts { return state.Plus(a, b) }
+
 // Result is what one command did to one entity.
 type Result struct {
 	Entity, Status string

@@ -170,6 +170,10 @@ func (s *session) lock(lost func(error)) error {
 func (s *session) runPlan(plan plans.Plan, values plans.Values) (drivers.Findings, error) {
 	return drivers.Executor{
 		Conn: s.conn, Feeds: s.feeds, Fetch: s.fetch, Spell: s.target.Spell, Confirm: s.confirmLocks, Reinspect: s.recheckInputs,
+		List: func(change string, key drivers.Row) error {
+			s.streamed = true
+			return s.list(Change{s.entity.Name, key, change, s.timed().Time})
+		},
 		Progress: func(step string) { s.progress(s.job, step) },
 	}.Run(s.ctx, plan, values)
 }

@@ -17,7 +17,9 @@ import (
 // UndoOptions are the flags of an undo.
 type UndoOptions struct {
 	// To is the time after which all loads are taken back. The zero time takes back the latest attempt.
-	To     time.Time
+	To time.Time
+	// RunID names the scheduler's run to take back instead, for UndoAll.
+	RunID  string
 	DryRun bool
 }
 
@@ -27,39 +29,47 @@ const listedLoads = 20
 // Undo takes loads back.
 func (e *Engine) Undo(ctx context.Context, entity *model.Entity, options UndoOptions) Result {
 	to := options.To.UTC().Truncate(time.Microsecond)
-	j := &job{command: "undo", entity: entity, writes: !options.DryRun, options: load.Options{DryRun: options.DryRun}}
-	j.alsoLocks = e.Project.Readers(entity)
-	j.body = func(s *session) error {
+	return e.perform(ctx, e.undoJob(entity, options.DryRun, func(s *session, attempts maintain.Attempts) error {
+		switch {
 		// Running a killed undo again must not take back a second load.
-		if s.repaired != nil && s.repaired.Undo && (to.IsZero() || !s.found.State.Last.After(to)) {
+		case s.repaired != nil && s.repaired.Undo && (to.IsZero() || !s.found.State.Last.After(to)):
 			s.result.Status, s.result.Notes = Undone, []string{"finished the undo that was interrupted"}
 			return nil
+		case to.IsZero():
+			from, err := attempts.LatestLoad(entity)
+			if s.result.LoadTime = from; err != nil {
+				return err
+			}
+			return s.undo(attempts, from, "the load of "+plans.Stamp(from), nil)
+		case !s.found.State.Last.After(to):
+			return plans.Refusal("there is no load after " + plans.Stamp(to) + " to take back")
 		}
-		return s.undo(to)
-	}
-	return e.perform(ctx, j)
+		return s.undo(attempts, to.Add(time.Microsecond), "all loads after "+plans.Stamp(to), nil)
+	}))
 }
 
-func (s *session) undo(to time.Time) error {
-	attempts, err := s.attempts(s.found)
-	if err != nil {
-		return err
+func (e *Engine) undoJob(entity *model.Entity, dryRun bool, body func(*session, maintain.Attempts) error) *job {
+	return &job{
+		command: "undo", entity: entity, writes: !dryRun, options: load.Options{DryRun: dryRun}, alsoLocks: e.Project.Readers(entity),
+		body: func(s *session) error {
+			attempts, err := s.attempts(s.found)
+			if err != nil {
+				return err
+			}
+			return body(s, attempts)
+		},
 	}
-	from, note := to.Add(time.Microsecond), "all loads after "+plans.Stamp(to)
-	if to.IsZero() {
-		if from, err = attempts.LatestLoad(s.entity); err != nil {
-			return err
-		}
-		note, s.result.LoadTime = "the load of "+plans.Stamp(from), from
-	} else if !s.found.State.Last.After(to) {
-		return plans.Refusal("there is no load after " + plans.Stamp(to) + " to take back")
-	}
-	plan, err := maintain.Undo(s.target, s.found.Inspection, from, s.options.DryRun)
+}
+
+// undo takes back the loads from a time on, which the note describes. A dry run supposes that the loads of some
+// other entities have gone before.
+func (s *session) undo(attempts maintain.Attempts, from time.Time, note string, others map[*model.Entity]time.Time) error {
+	plan, err := maintain.Undo(s.target, s.found.Inspection, from, s.options.DryRun, others)
 	if err != nil {
 		return err
 	}
 	if first, ok := attempts.FirstCopied(s.entity, from); ok {
-		if err := s.releaseReaders(first); err != nil {
+		if err := s.releaseReaders(first, others); err != nil {
 			return err
 		}
 	}
@@ -76,7 +86,7 @@ func (s *session) undo(to time.Time) error {
 
 // releaseReaders refuses while another entity holds rows that it copied from the load, and else takes
 // back the loads in which readers have found nothing to copy since.
-func (s *session) releaseReaders(undone Attempt) error {
+func (s *session) releaseReaders(undone Attempt, others map[*model.Entity]time.Time) error {
 	var releases []func() error
 	for _, reader := range s.alsoLocks {
 		found, _, err := s.settle(reader)
@@ -87,13 +97,16 @@ func (s *session) releaseReaders(undone Attempt) error {
 		if err != nil {
 			return err
 		}
+		if from, goes := others[reader]; goes {
+			attempts = attempts.Before(from)
+		}
 		from, err := attempts.SinceCopying(reader, undone)
 		if err != nil {
 			return err
 		} else if from.IsZero() || s.options.DryRun {
 			continue
 		}
-		plan, err := maintain.Undo(s.target, found.Inspection, from, false)
+		plan, err := maintain.Undo(s.target, found.Inspection, from, false, nil)
 		if err != nil {
 			return fmt.Errorf("%s: %w", reader.Name, err)
 		}
@@ -114,14 +127,14 @@ func (s *session) describeUndo(what string, changes maintain.Attempts) {
 	r := &s.result
 	r.Status, r.Notes = DryRun, []string{"would take back " + what}
 	for i, c := range changes {
-		if i < listedLoads {
+		if r.Counts = state.Plus(r.Counts, c.Counts); i < listedLoads {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s: %d inserted, %d updated, %d deleted, %d restored",
 				plans.Stamp(c.LoadTime), c.Inserted, c.Updated, c.Deleted, c.Restored))
 		} else if i == listedLoads {
 			r.Notes = append(r.Notes, fmt.Sprintf("and %d more", len(changes)-listedLoads))
 		}
 	}
-	r.Counts, r.LoadTime = state.Sum(changes), time.Time{}
+	r.LoadTime = time.Time{}
 }
 
 func (s *session) attempts(found inspected) (maintain.Attempts, error) {

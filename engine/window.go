@@ -159,7 +159,7 @@ func (s *session) narrowFeeds(l *layout.Layout, r remoteRelation, source extract
 	narrow.delivered = nil
 	for i, c := range r.delivered {
 		if extract.FormsKey(r.source, c.Name) {
-			narrow.delivered, keys.Fed, keys.Columns = append(narrow.delivered, c), append(keys.Fed, in.Fed[i]), append(keys.Columns, in.Columns[i])
+			narrow.delivered, keys.Fed, keys.Columns = append(narrow.delivered, c), append(keys.Fed, in.Fed[i]), append(keys.Columns, in.OwnColumns()[i])
 		}
 	}
 	if w.ComparesKeys && len(extract.KeyDerived(r.source)) == 0 && extract.SuitsBitmaps(l, narrow.delivered) {

@@ -164,12 +164,13 @@ func (s story) loadNight(t *testing.T, day int, statuses ...string) {
 func TestReleasedWarehouseIsReadWithoutMigration(t *testing.T) {
 	onReleased(t, func(t *testing.T, s story) {
 		ctx, before := t.Context(), s.contents()
-		_, attempts, err := s.Engine.Status(ctx, nil, 1)
+		_, attempts, err := s.Engine.Status(ctx, 1)
 		must(t, err)
 		if len(attempts) != len(s.Engine.Project.Entities) {
 			t.Errorf("status shows %d entities", len(attempts))
 		}
-		for _, last := range attempts {
+		for _, own := range attempts {
+			last := own[0]
 			want := map[string][]string{"complete": {engine.Refused}, "corrected": {engine.Undone}, "kept": {engine.Undone}}[last.Entity]
 			if want == nil {
 				want = []string{engine.Loaded, engine.Unchanged}
@@ -179,8 +180,8 @@ func TestReleasedWarehouseIsReadWithoutMigration(t *testing.T) {
 			}
 		}
 		for name, want := range map[string]int{"complete": 3, "adopted": 5, "flat": 1, "fed_sat": 3, "item_hub": 1, "seen_changes": 4} {
-			if _, rows, err := s.Engine.History(ctx, s.named(name), []string{"2"}, time.Time{}); err != nil || len(rows) != want {
-				t.Errorf("the history of %s has %d rows, want %d: %v", name, len(rows), want, err)
+			if rows := s.countHistory(s.named(name), "2"); rows != want {
+				t.Errorf("the history of %s has %d rows, want %d", name, rows, want)
 			}
 		}
 		s.verifyAll(t)

@@ -19,8 +19,10 @@ import (
 	"github.com/ddrun/ddrun/drivers/connect"
 	"github.com/ddrun/ddrun/engine"
 	"github.com/ddrun/ddrun/engine/dialect"
+	"github.com/ddrun/ddrun/engine/model"
 	"github.com/ddrun/ddrun/integration/conformance"
 	"github.com/ddrun/ddrun/integration/servers"
+	"github.com/ddrun/ddrun/plans"
 )
 
 // workDir lasts as long as the test process.
@@ -219,6 +221,12 @@ func (s story) dump() map[string][]string {
 	dump, err := s.Dump(context.Background())
 	must(s.t, err)
 	return dump
+}
+
+func (s story) countHistory(entity *model.Entity, key ...string) (rows int) {
+	s.t.Helper()
+	must(s.t, s.Engine.History(context.Background(), entity, key, time.Time{}, func([]plans.Column, drivers.Row) error { rows++; return nil }))
+	return rows
 }
 
 // load loads an entity on a day of January 2025, through any warehouse.

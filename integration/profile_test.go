@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/ddrun/ddrun/engine"
 )
@@ -80,9 +79,8 @@ tables: {src: "code varchar(9), amount decimal(8,2), name varchar(9)"}`)
 			for name, want := range map[string]int{"hub": 1, "sat": 2, "seen": 2} {
 				entity, err := s.Entity(name)
 				must(t, err)
-				_, rows, err := s.Engine.History(t.Context(), entity, []string{" a|B", "5"}, time.Time{})
-				if must(t, err); len(rows) != want {
-					t.Errorf("%s, %s: got %d rows, want %d", hash, name, len(rows), want)
+				if rows := s.countHistory(entity, " a|B", "5"); rows != want {
+					t.Errorf("%s, %s: got %d rows, want %d", hash, name, rows, want)
 				}
 			}
 		}

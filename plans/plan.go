@@ -33,6 +33,7 @@ const (
 	Measure   Action = "measure"   // run SQL and name the values in its one row
 	Check     Action = "check"     // refuse the load, with the rows of SQL as samples
 	Sample    Action = "sample"    // keep the rows of SQL for the report
+	List      Action = "list"      // hand all rows of SQL to the caller
 	Ingest    Action = "ingest"    // stream Feed into Table, and make sure that SQL counts as many rows
 	Confirm   Action = "confirm"   // make sure that a lease still holds, or that SQL returns no row
 	Reinspect Action = "reinspect" // make sure that the inputs' columns have not changed

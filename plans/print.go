@@ -79,6 +79,9 @@ func (p Plan) String() string {
 
 // OneLine escapes what a terminal or a SQL comment would act on, so that text stays text.
 func OneLine(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return s
+	}
 	var out strings.Builder
 	for _, r := range s {
 		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {

@@ -32,7 +32,7 @@ func (a *app) entityFlag(cmd *cobra.Command, s *selection, help string) {
 }
 
 func (a *app) entitiesFlags(cmd *cobra.Command, s *selection) {
-	a.entityFlag(cmd, s, "an entity's `name` or a glob; repeatable")
+	a.entityFlag(cmd, s, "an entity's `name`, a glob or tag:WORD; repeatable")
 	cmd.Flags().BoolVar(&s.all, "all", false, "every entity")
 	cmd.MarkFlagsMutuallyExclusive("entity", "all")
 }

@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -57,23 +60,58 @@ func (f *loadFlags) options(entities int) (options engine.LoadOptions, err error
 func (a *app) load() *cobra.Command {
 	var s selection
 	var flags loadFlags
-	cmd := a.command("load", "Load entities: detect deletes and record what changed", func(ctx context.Context) error {
-		if flags.Parallel < 1 {
+	var keysFile string
+	var verbose bool
+	cmd := a.command("load", "Load entities: detect deletes and record what changed", func(ctx context.Context) (err error) {
+		switch {
+		case flags.Parallel < 1:
 			return usage("--parallel must be at least 1")
+		case keysFile != "" && !flags.DryRun:
+			return usage("--keys needs --dry-run; `ddrun changes` lists the keys of a load that has run")
 		}
 		e, entities, err := a.open(&s, access(!flags.DryRun))
 		if err != nil {
 			return err
 		}
 		options, err := flags.options(len(entities))
-		if err == nil {
-			e.Load(ctx, entities, options, a.report)
+		if err != nil {
+			return err
 		}
-		return err
+		if keysFile != "" {
+			var done func() error
+			if options.Keys, done, err = a.keyWriter(keysFile); err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, done()) }()
+		}
+		several, total := s.all || len(entities) > 1, newTally()
+		a.progress.brief = several && !verbose
+		e.Load(ctx, entities, options, func(r engine.Result) { a.report(r); total.add(r) })
+		if several && !a.json {
+			a.say(a.stdout, "%s", total)
+		}
+		return nil
 	})
 	a.entitiesFlags(cmd, &s)
 	cmd.MarkFlagsOneRequired("entity", "all")
 	flags.register(cmd)
 	cmd.Flags().IntVar(&flags.Parallel, "parallel", 1, "how many entities load at once")
+	cmd.Flags().StringVar(&keysFile, "keys", "", "with --dry-run, write every key that would change to this `file`")
+	cmd.Flags().BoolVarP(&verbose, "verbose", "v", false, "print each step, also for several entities")
 	return cmd
+}
+
+// keyWriter writes changes to a file that only its owner can read, in the form of `ddrun changes`.
+func (a *app) keyWriter(path string) (write func(engine.Change) error, done func() error, err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, nil, usage("--keys: %s", err)
+	}
+	var writing sync.Mutex
+	out := newLines(file)
+	return func(c engine.Change) error {
+		writing.Lock()
+		defer writing.Unlock()
+		return a.printChange(out, c)
+	}, func() error { return errors.Join(out.Flush(), file.Close()) }, nil
 }

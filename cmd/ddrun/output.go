@@ -115,7 +115,7 @@ func (a *app) report(r engine.Result) {
 	line := r.Entity + ": " + strings.ReplaceAll(r.Status, "_", " ")
 	if slices.Contains([]string{engine.Loaded, engine.Unchanged, engine.DryRun}, r.Status) && !r.LoadTime.IsZero() {
 		line += fmt.Sprintf(" at %s: %s (%s)", stamp(r.LoadTime), summary(r.Counts), r.Duration.Round(time.Millisecond))
-	} else if r.Counts != (engine.Counts{}) {
+	} else if r.Counts != (engine.Counts{}) && r.Status == engine.Refused {
 		line += ", nothing written; it would have been " + summary(r.Counts)
 	}
 	a.say(a.stdout, "%s", line)

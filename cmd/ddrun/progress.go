@@ -22,6 +22,8 @@ type progress struct {
 	out     io.Writer
 	spinner *spinner.Spinner
 	started time.Time
+	// brief leaves the lines out, where they would bury the results of many entities.
+	brief bool
 	// printing keeps lines whole, and listing guards steps.
 	printing, listing sync.Mutex
 	steps             map[string]string
@@ -60,7 +62,7 @@ func (p *progress) step(entity, step string) {
 	defer p.printing.Unlock()
 	if p.spinner != nil {
 		p.spinner.Start()
-	} else if !repeated {
+	} else if !repeated && !p.brief {
 		_, _ = fmt.Fprintln(p.out, time.Now().UTC().Format("15:04:05.000"), plans.OneLine(entity+": "+step))
 	}
 }

@@ -52,7 +52,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags.DurationVar(&a.lockTimeout, "lock-timeout", time.Minute, "how long to wait for another run of an entity")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no progress")
-	a.root.AddCommand(a.load(), a.migrate(), a.plan(), a.validate(), a.init(), a.status(), a.history(),
+	a.root.AddCommand(a.load(), a.migrate(), a.plan(), a.validate(), a.init(), a.status(), a.history(), a.changes(),
 		a.undo(), a.erase(), a.verify(), a.adopt(), a.selftest(), a.schema())
 	a.root.SetArgs(args)
 	a.root.SetOut(stdout)

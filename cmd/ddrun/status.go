@@ -10,11 +10,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ddrun/ddrun/engine"
-	"github.com/ddrun/ddrun/engine/model"
 )
 
 // recentAttempts is how many rows `status --entity` shows.
 const recentAttempts = 20
+
+// drawnLoads is how many loads a sparkline shows.
+const drawnLoads = 14
+
+const neverLoaded = "never_loaded"
 
 type attemptJSON struct {
 	Entity      string  `json:"entity"`
@@ -31,6 +35,23 @@ type attemptJSON struct {
 	Stale     bool  `json:"stale,omitempty"`
 }
 
+// standing is how one entity is doing.
+type standing struct {
+	attempts []engine.Attempt
+	stale    bool
+}
+
+// urgency is least for the entities that need attention most.
+func (s standing) urgency() int {
+	switch latest := s.attempts[0]; {
+	case latest.Status == engine.Failed || latest.Status == engine.Refused && latest.Command == "load":
+		return 0
+	case s.stale || latest.Status == neverLoaded:
+		return 1
+	}
+	return 2
+}
+
 func (a *app) status() *cobra.Command {
 	var s selection
 	var maxAge time.Duration
@@ -39,38 +60,25 @@ func (a *app) status() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var only *model.Entity
-		n := 1
-		if len(s.patterns) > 0 && len(entities) == 1 {
-			only, n = entities[0], recentAttempts
-		}
-		now, attempts, err := e.Status(ctx, only, n)
+		a.progress.brief = true
+		now, recent, err := e.Status(ctx, recentAttempts)
 		if err != nil {
 			return err
 		}
-		var rows [][]string
+		var standings []standing
 		var stale []string
 		for _, entity := range entities {
-			own := slices.DeleteFunc(slices.Clone(attempts), func(t engine.Attempt) bool { return t.Entity != entity.Name })
-			if len(own) == 0 {
-				own = []engine.Attempt{{Entity: entity.Name, Status: "never_loaded"}}
+			own := recent[entity]
+			if own == nil {
+				own = []engine.Attempt{{Entity: entity.Name, Status: neverLoaded}}
 			}
 			isStale := maxAge > 0 && now.Sub(own[0].LastSuccess) > maxAge
-			if isStale {
+			if standings = append(standings, standing{own, isStale}); isStale {
 				stale = append(stale, entity.Name)
 			}
-			for _, t := range own {
-				if rows = append(rows, attemptRow(t)); a.json {
-					a.printJSON(attemptJSON{
-						t.Entity, orNull(t.Command), t.Status, orNull(stamp(t.LoadTime)), orNull(stamp(t.Finished)),
-						orNull(stamp(t.LastSuccess)), orNull(t.RunID), orNull(t.Error), t.Counts, t.Stale, isStale,
-					})
-				}
-			}
 		}
-		if !a.json {
-			a.printTable([]string{"entity", "command", "status", "load time", "finished", "rows", "inserted", "updated", "deleted", "restored", "run id", "error"}, rows)
-		}
+		slices.SortStableFunc(standings, func(a, b standing) int { return a.urgency() - b.urgency() })
+		a.printStandings(standings, len(s.patterns) > 0 && len(entities) == 1)
 		if len(stale) > 0 {
 			return fmt.Errorf("stale, with no successful load in the last %s: %s", maxAge, strings.Join(stale, ", "))
 		}
@@ -81,10 +89,49 @@ func (a *app) status() *cobra.Command {
 	return cmd
 }
 
-func attemptRow(t engine.Attempt) []string {
+// printStandings shows each entity's latest attempt, or all that there are.
+func (a *app) printStandings(standings []standing, all bool) {
+	var rows [][]string
+	for _, s := range standings {
+		deletes := sparkline(s.attempts)
+		for _, t := range s.attempts {
+			if rows, deletes = append(rows, attemptRow(t, deletes)), ""; a.json {
+				a.printJSON(attemptJSON{
+					t.Entity, orNull(t.Command), t.Status, orNull(stamp(t.LoadTime)), orNull(stamp(t.Finished)),
+					orNull(stamp(t.LastSuccess)), orNull(t.RunID), orNull(t.Error), t.Counts, t.Stale, s.stale,
+				})
+			}
+			if !all {
+				break
+			}
+		}
+	}
+	if !a.json {
+		a.printTable([]string{
+			"entity", "command", "status", "load time", "finished", "rows", "inserted", "updated", "deleted", "restored", "recent deletes", "run id", "error",
+		}, rows)
+	}
+}
+
+func attemptRow(t engine.Attempt, deletes string) []string {
 	row := []string{t.Entity, t.Command, strings.ReplaceAll(t.Status, "_", " "), stamp(t.LoadTime), stamp(t.Finished.Truncate(time.Second))}
 	for _, count := range []int64{t.SourceRows, t.Inserted, t.Updated, t.Deleted, t.Restored} {
 		row = append(row, fmt.Sprint(count))
 	}
-	return append(row, t.RunID, t.Error)
+	return append(row, deletes, t.RunID, t.Error)
+}
+
+// sparkline draws the deletes of the loads that stand, oldest first. Only a load without any gets the lowest bar.
+func sparkline(attempts []engine.Attempt) string {
+	bars, most := []rune("▁▂▃▄▅▆▇█"), int64(1)
+	loads := slices.DeleteFunc(slices.Clone(attempts), func(t engine.Attempt) bool { return !t.Stands() })
+	loads = loads[:min(len(loads), drawnLoads)]
+	for _, t := range loads {
+		most = max(most, t.Deleted)
+	}
+	var line []rune
+	for _, t := range slices.Backward(loads) {
+		line = append(line, bars[(t.Deleted*int64(len(bars)-1)+most-1)/most])
+	}
+	return string(line)
 }

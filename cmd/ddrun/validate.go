@@ -32,6 +32,13 @@ func (a *app) validate() *cobra.Command {
 		for _, entity := range entities {
 			a.report(e.Validate(ctx, entity))
 		}
+		if len(s.patterns) == 0 {
+			// A warehouse that cannot be read has failed each entity already.
+			unclaimed, _ := e.Unclaimed(ctx)
+			for _, table := range unclaimed {
+				a.say(a.stderr, "warning: no entity claims the history %s; if its entity was renamed, give that `table:`", table)
+			}
+		}
 		return nil
 	})
 	a.entitiesFlags(cmd, &s)

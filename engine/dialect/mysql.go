@@ -44,7 +44,7 @@ func mysql() *Dialect {
 		return x + " IS NULL OR " + x + " < '0001-01-01'"
 	}
 
-	d.Catalog = mysqlCatalog
+	d.Catalog, d.Tables = mysqlCatalog, tablesBy(mysqlTables)
 	// No SQL describes a query without the right to create a table, so the driver answers this.
 	d.Describe = func(d *Dialect, ask Ask, query string) ([]plans.Column, error) {
 		return described(d, ask, "DESCRIBE QUERY "+query)

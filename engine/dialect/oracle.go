@@ -66,6 +66,7 @@ func oracle() *Dialect {
 	}
 
 	d.Catalog, d.Describe, d.Allowed, d.User = oracleCatalog, oracleDescribe, oracleAllowed, "USER"
+	d.Tables = tablesBy(oracleTables)
 	d.ScratchPrivilege, d.Grant = "CREATE TABLE", oracleGrant
 	d.CreateSchema, d.DropSchema = oracleSchema, format1("DROP USER %s")
 	d.DropTable = format1("DROP TABLE %s CASCADE CONSTRAINTS PURGE")

@@ -71,6 +71,7 @@ func postgres() *Dialect {
 	}
 
 	d.Catalog, d.Describe, d.Allowed, d.User = postgresCatalog, postgresDescribe, postgresAllowed, "CAST(current_user AS text)"
+	d.Tables = tablesBy(postgresTables)
 	d.SchemaPrivilege, d.ScratchPrivilege = "USAGE", "TEMPORARY"
 	d.AlterView, d.Shield, d.Widen = postgresAlterView, postgresShield, postgresWiden
 	d.CreateIndex, d.IndexOrder = postgresIndex, postgresIndexOrder

@@ -45,6 +45,7 @@ func snowflake() *Dialect {
 	d.Hash, d.FullJoin, d.ChangeFeed = sha2OrMD5, true, snowflakeChanges()
 
 	d.Catalog, d.Describe, d.User = snowflakeCatalog, snowflakeDescribe, "CURRENT_ROLE()"
+	d.Tables = snowflakeTables
 	d.StaleViews = true // a view is described, which also finds a stream behind it
 	d.CreateView = format2("CREATE OR REPLACE VIEW %s COPY GRANTS AS\n%s")
 	d.CreateScratch = createAs("CREATE OR REPLACE TEMPORARY TABLE %s AS")

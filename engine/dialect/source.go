@@ -42,6 +42,9 @@ type Source struct {
 	// Catalog finds the named tables and views in any letter case, and says which of their schemas
 	// exist. A name without a schema may go unanswered. Names are unquoted.
 	Catalog func(d *Dialect, ask Ask, names []Name) (Catalog, error)
+	// Tables lists a schema's tables, but no views or partitions: a row with the table's name and each column of its
+	// primary key in order, or with no column if it has none. The schema is unquoted, and is never empty.
+	Tables func(d *Dialect, ask Ask, schema string) ([][]string, error)
 	// Describe finds the columns of a query without running it, and leaves nothing behind.
 	Describe func(d *Dialect, ask Ask, query string) ([]plans.Column, error)
 

@@ -21,6 +21,7 @@ func databricks() *Dialect {
 // A lakehouse's SQL endpoint reads neither timestamp_ntz nor tables with widened numbers.
 func lakehouse() *Dialect {
 	d := spark("timestamp")
+	d.Tables = lakehouseTables
 	widen := d.Widen
 	d.Widen = func(d *Dialect, table, column string, from, to plans.Type) string {
 		if to.Kind != plans.Text {

@@ -9,7 +9,7 @@ import (
 
 // standard holds the spellings that most platforms share; each platform's file overrides the rest.
 func standard() *Dialect {
-	source := Source{Fold: strings.ToLower, Quote: quoteWith(`"`, `"`), String: plans.StandardLiteral, Remainder: remainder}
+	source := Source{Fold: strings.ToLower, Quote: quoteWith(`"`, `"`), String: plans.StandardLiteral, Remainder: remainder, Tables: tablesBy(standardTables)}
 	return &Dialect{Source: source, Warehouse: Warehouse{
 		Transactions: true,
 		Collate:      func(collation string) string { return "COLLATE " + collation },

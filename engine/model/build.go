@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // declaration is an entity's settings and the Entity that is being built from them.
@@ -137,6 +138,14 @@ func (d *declaration) place() {
 	d.Schema = d.b.ident(n.get("schema"), d.b.project.Schema)
 	d.Table = d.b.ident(n.get("table"), d.Table)
 	d.KeepUndo = n.get("keep_undo").number(7)
+	d.Tags = n.get("tags").names()
+	for _, c := range n.get("renamed").all() {
+		rename := Rename{unquote(c.key).Text, unquote(c.text).Text}
+		if slices.ContainsFunc(d.Renamed, func(r Rename) bool { return strings.EqualFold(r.Source, rename.Source) }) {
+			d.fail(c, "renamed takes two columns from %s; copy it with derived", show(rename.Source))
+		}
+		d.Renamed = append(d.Renamed, rename)
+	}
 	d.Incremental = n.get("load").str() == "incremental"
 	options := n.get("table_options")
 	if options != nil {
@@ -209,8 +218,25 @@ func (d *declaration) attributes() {
 	default:
 		d.VersionsBy = ""
 	}
+	d.versionLabels()
 	if d.VersionsBy != "" && containsFold(d.sourceKey(), d.VersionsBy) {
 		d.fail(n.get("versions_by"), "versions_by %s is a key column, so no key could have two versions; take it out of the key", show(d.VersionsBy))
+	}
+}
+
+// versionLabels reads the settings by which others join to versions.
+func (d *declaration) versionLabels() {
+	if !d.mayTreat(SCD2) {
+		d.unused(d.n, "by an entity that keeps no versions", "version_key", "first_valid_from")
+	}
+	d.VersionKey = unquote(d.n.get("version_key").str()).Text
+	if from := d.n.get("first_valid_from"); from.known() {
+		text := strings.NewReplacer("T", " ", "Z", "").Replace(from.text)
+		at, err := time.Parse(time.DateTime[:len(text)], text)
+		if err != nil || at.Year() < 1 {
+			d.fail(from, "first_valid_from %s is not in the calendar; write a date such as 1900-01-01", show(from.typed))
+		}
+		d.FirstValidFrom = &at
 	}
 }
 

@@ -112,7 +112,13 @@ type Entity struct {
 	HashRows    bool   // change_detection: hash
 	OnNewColumn string // add, ignore or refuse
 	VersionsBy  string
-	KeepUndo    int
+	// VersionKey names a column, and FirstValidFrom is nil unless it is set.
+	VersionKey     string
+	FirstValidFrom *time.Time
+	KeepUndo       int
+	Tags           []string
+	// Renamed lists the columns that the inputs now call by other names. All other settings use the stored ones.
+	Renamed []Rename
 	// TableOptions is by platform (URL scheme); the entry "" serves those not named.
 	TableOptions map[string]string
 
@@ -158,6 +164,9 @@ type Source struct {
 	// System is `source_system`.
 	System string
 }
+
+// Rename is a column's name in history and in the source.
+type Rename struct{ Stored, Source string }
 
 // Derived is a computed column.
 type Derived struct{ Name, SQL string }

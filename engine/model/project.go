@@ -35,7 +35,7 @@ func (e *Entity) Inputs() []Source {
 	return append(slices.Clone(e.Sources), e.Detection.List.Source)
 }
 
-// Select returns the entities that any of the names or globs match, in project order.
+// Select returns the entities that any of the names, globs or tags (as in tag:finance) match, in project order.
 func (p *Project) Select(patterns []string) ([]*Entity, error) {
 	names := make([]string, len(p.Entities))
 	for i, e := range p.Entities {
@@ -47,12 +47,15 @@ func (p *Project) Select(patterns []string) ([]*Entity, error) {
 		// An entity whose own name holds * or ? can still be named alone.
 		found := containsFold(names, pattern)
 		glob := !found
+		tag, byTag := strings.CutPrefix(pattern, "tag:")
 		for _, e := range p.Entities {
-			if strings.EqualFold(pattern, e.Name) || glob && matchGlob(pattern, e.Name) {
+			if strings.EqualFold(pattern, e.Name) || glob && (matchGlob(pattern, e.Name) || byTag && containsFold(e.Tags, tag)) {
 				chosen[e], found = true, true
 			}
 		}
-		if !found {
+		if !found && byTag {
+			errs = append(errs, fmt.Errorf("no entity has the tag %s", show(tag)))
+		} else if !found {
 			errs = append(errs, fmt.Errorf("no entity matches %s; %s", show(pattern), suggest(pattern, names)))
 		}
 	}

@@ -27,6 +27,9 @@ func (d *declaration) sources(parent *declaration, key []string) {
 			derived.children = slices.DeleteFunc(derived.children, func(n *node) bool { return n.inherited })
 		}
 		d.refine(&s, d.n)
+		if d.Renamed == nil {
+			d.Renamed = parent.Renamed
+		}
 		d.Sources, d.sourceErr = []Source{s}, parent.sourceErr
 	}
 	for _, n := range nodes {

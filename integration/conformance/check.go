@@ -19,7 +19,7 @@ import (
 
 var shortNames = map[string]string{
 	"deleted": "bg_isdeleted", "from": "bg_validfromtimestamp", "to": "bg_validtotimestamp",
-	"loaded": "bg_loadtimestamp", "appearance": "bg_appearance", "system": "bg_sourcesystem",
+	"start": "bg_starttimestamp", "loaded": "bg_loadtimestamp", "appearance": "bg_appearance", "system": "bg_sourcesystem",
 }
 
 // judge holds a command's result against Want, Says and NeverSays.
@@ -65,11 +65,14 @@ func byObject(grouped map[string]string) map[string]string {
 	return single
 }
 
-// Check holds the warehouse against Rows, Columns, Absent and Audit.
+// Check holds the warehouse against Rows, Columns, Absent, Changes and Audit.
 func (s *Stage) Check(ctx context.Context, e Expect) error {
 	var problems []error
 	for entity, want := range e.Audit {
 		problems = append(problems, s.checkAudit(ctx, entity, want))
+	}
+	for entity, want := range byObject(e.Changes) {
+		problems = append(problems, s.checkChanges(ctx, entity, want))
 	}
 	rows, columns := byObject(e.Rows), byObject(e.Columns)
 	objects := slices.Concat(slices.Collect(maps.Keys(rows)), slices.Collect(maps.Keys(columns)), e.Absent)
@@ -105,6 +108,24 @@ func (s *Stage) checkAudit(ctx context.Context, entity, want string) error {
 		return fmt.Errorf("the audit of %s has %q, want %q", entity, got, want)
 	}
 	return err
+}
+
+func (s *Stage) checkChanges(ctx context.Context, name, text string) error {
+	entity, err := s.Entity(name)
+	rows, bad := parseRows(text)
+	since, _ := parseTime("d1")
+	if err = errors.Join(err, bad); err != nil {
+		return err
+	}
+	var got, want []string
+	for _, row := range rows {
+		want = append(want, row[0].String+" "+row[1].String+" "+canonical(row[2].String, plans.Timestamp))
+	}
+	s.Engine.Changes(ctx, []*model.Entity{entity}, engine.ChangesOptions{Since: since}, func(c engine.Change) error {
+		got = append(got, c.Key[0].String+" "+c.Kind+" "+c.LoadTime.Format(plans.TimeLayout))
+		return nil
+	}, func(r engine.Result) { err = r.Err })
+	return errors.Join(err, difference("the changes of "+name, got, want))
 }
 
 func checkColumns(table *dialect.Table, names string) error {

@@ -100,8 +100,18 @@ func (s *Stage) execute(ctx context.Context, entity *model.Entity, c Command) (r
 		return s.Engine.Migrate(ctx, entity), nil
 	case c.Undo != "":
 		return s.Engine.Undo(ctx, entity, engine.UndoOptions{To: at, DryRun: c.DryRun}), nil
+	case c.Where != "":
+		column, value, _ := strings.Cut(c.Where, "=")
+		shares, err := s.Engine.EraseWhere(ctx, s.Engine.Project.Entities, column, value, engine.EraseOptions{Columns: c.Blank, DryRun: c.DryRun})
+		result = engine.Result{Status: engine.Refused, Err: err}
+		for _, share := range shares {
+			if result.Notes = append(result.Notes, share.Notes...); share.Entity == entity.Name && err == nil {
+				result.Status, result.Counts = share.Status, share.Counts
+			}
+		}
+		return result, nil
 	case c.Erase != "":
-		return s.Engine.Erase(ctx, entity, c.Key), nil
+		return s.Engine.Erase(ctx, entity, c.Key, engine.EraseOptions{Columns: c.Blank, DryRun: c.DryRun}), nil
 	case c.Verify != "":
 		return s.Engine.Verify(ctx, entity), nil
 	case c.Adopt != "":

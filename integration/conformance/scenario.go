@@ -70,9 +70,12 @@ type Command struct {
 	Slices       []map[string]string `yaml:"slices,omitempty"`
 	Source       string              `yaml:"source,omitempty"`
 	Key          []string            `yaml:"key,omitempty"`
-	From         string              `yaml:"from,omitempty"`
-	Format       string              `yaml:"format,omitempty"`
-	TimeZone     string              `yaml:"time_zone,omitempty"`
+	// Where is erase's column=value, for all entities, and Blank its --columns.
+	Where    string   `yaml:"where,omitempty"`
+	Blank    []string `yaml:"blank,omitempty"`
+	From     string   `yaml:"from,omitempty"`
+	Format   string   `yaml:"format,omitempty"`
+	TimeZone string   `yaml:"time_zone,omitempty"`
 	// Mapping is adopt's --columns.
 	Mapping map[string]string `yaml:"mapping,omitempty"`
 }
@@ -91,6 +94,8 @@ type Expect struct {
 	// Columns gives all of an object's columns, in any order.
 	Columns map[string]string `yaml:"columns,omitempty"`
 	Absent  []string          `yaml:"absent,omitempty"`
+	// Changes gives all of an entity's changes since d1, each as a key, a change and a time.
+	Changes map[string]string `yaml:"changes,omitempty"`
 	// Audit gives the statuses of an entity's attempts, oldest first.
 	Audit map[string]string `yaml:"audit,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/engine"
 	"github.com/ddrun/ddrun/engine/dialect"
 	"github.com/ddrun/ddrun/engine/model"
@@ -56,10 +57,11 @@ func TestReportsAndStatementsPerLoad(t *testing.T) {
 		if want := map[string]int{"sqlserver": 16, "fabric": 21, "oracle": 19}[w.Dialect.Name]; db.statements != want {
 			t.Errorf("a load took %d statements, not %d", db.statements, want)
 		}
-		if _, rows, err := e.History(ctx, item, []string{"2"}, time.Time{}); len(rows) != 2 {
-			t.Errorf("history: %v, %v", rows, err)
+		rows := 0
+		if err := e.History(ctx, item, []string{"2"}, time.Time{}, func([]plans.Column, drivers.Row) error { rows++; return nil }); rows != 2 {
+			t.Errorf("history has %d rows: %v", rows, err)
 		}
-		if _, attempts, err := e.Status(ctx, item, 5); len(attempts) != 2 {
+		if _, attempts, err := e.Status(ctx, 5); len(attempts[item]) != 2 {
 			t.Errorf("status: %v, %v", attempts, err)
 		}
 	})

@@ -58,12 +58,12 @@ func TestAStaleOrResentMergeNeverLandsTwice(t *testing.T) {
 	outcomes := make(chan [3]error, 1)
 	intercept.Store(new(func(statement string) error {
 		if onHistory(statement) && !ours(statement) {
+			intercept.Store(nil)
 			outcomes <- [3]error{<-running, send(*orphan.Load()), send(statement)}
 		}
 		return nil
 	}))
 	s.expect(conformance.Command{Load: "item", At: "d2"}, secondLoad, secondHistory)
-	intercept.Store(nil)
 	got := <-outcomes
 	for i, want := range []string{"DELTA_METADATA_CHANGED", plans.Overtaken} {
 		if got[i] == nil || !strings.Contains(got[i].Error(), want) {

@@ -63,6 +63,9 @@ func Read(t state.Target, found *layout.Inspection, origin Origin) (*Adoption, e
 	if source.Columns, a.shaped, err = a.inSourceShape(); err != nil {
 		return nil, err
 	}
+	if columns, derived := found.Sources[0].Columns, len(e.Sources[0].Derived); derived > 0 {
+		source = source.WithDerived(columns[len(columns)-derived:])
+	}
 	for _, c := range a.leftOut() {
 		if preset.prefix == "" || !strings.HasPrefix(strings.ToLower(c.Name), preset.prefix) {
 			a.notes = append(a.notes, "left out the column "+c.Name+", which the source does not have")
@@ -127,7 +130,7 @@ func (a *Adoption) Plan(inclusive bool, o load.Options) (load.Planned, error) {
 		}
 		ownTime = l.Origin.With(ownTime.Input)
 	}
-	rows := storeTimeline(b, l, load.Open(b, source, l.Entity.Sources[0].Derived), ownTime)
+	rows := storeTimeline(b, l, load.Open(b, source, l.Entity.Sources[0].Derived, from, to, wasInclusive, marker), ownTime)
 	counts := a.judge(b, l, rows, o.DryRun)
 	changed := counts.Inserted.Plus(counts.Deleted)
 	if !o.DryRun {
@@ -168,6 +171,7 @@ func (a *Adoption) judge(b *sql.Script, l *layout.Layout, rows sql.Relation, dry
 func changes(l *layout.Layout, rows sql.Relation) (sets []write.ChangeSet) {
 	version, tombstone := l.Version("s", l.AsDelivered("s")), l.Tombstone("s", l.AsDelivered("s"))
 	version.ValidFrom, version.ValidTo, tombstone.ValidFrom, tombstone.ValidTo = "s.ddrun_start", "s.ddrun_end", "s.ddrun_end", "s.ddrun_next"
+	version.First, tombstone.First = "s.ddrun_start = s.ddrun_first", "s.ddrun_end = s.ddrun_first"
 	selected := func(t *layout.Table, r layout.Row, where ...string) string {
 		return sql.Select(l.Values(t, r), rows.As("s"), where...)
 	}

@@ -75,8 +75,8 @@ func (a *Adoption) inSourceShape() (shape []plans.Column, picked []string, err e
 	if _, err := layout.Pick(a.history.Columns, layout.Underived(e.Sources[0], e.Sources[0].Key)); err != nil {
 		return nil, nil, plans.Invalid("the history " + err.Error())
 	}
-	shape = slices.Clone(a.found.Sources[0].Columns)
-	for i, c := range shape[:len(shape)-len(e.Sources[0].Derived)] {
+	shape = slices.Clone(a.found.Sources[0].OwnColumns())
+	for i, c := range shape {
 		value := a.TypedNull(c.Type)
 		if j, ok := sql.Lookup(a.history.Columns, c.Name); ok {
 			// Tools change types; the wider one loses nothing, and else the source's is the truth.

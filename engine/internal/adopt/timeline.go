@@ -50,7 +50,8 @@ trimmed AS (
   FROM in_turn s
 )
 SELECT {columns},
-  COALESCE(LEAD(s.ddrun_start) OVER (PARTITION BY {key}, s.ddrun_kept ORDER BY s.ddrun_start, s.ddrun_end), {open_end}) AS ddrun_next
+  COALESCE(LEAD(s.ddrun_start) OVER (PARTITION BY {key}, s.ddrun_kept ORDER BY s.ddrun_start, s.ddrun_end), {open_end}) AS ddrun_next,
+  MIN(s.ddrun_start) OVER (PARTITION BY {key}, s.ddrun_kept) AS ddrun_first
 FROM trimmed s`
 
 const earlierTurns = `
@@ -70,7 +71,7 @@ func storeTimeline(b *sql.Script, l *layout.Layout, history string, ownTime sql.
 	}
 	args["columns"], args["timeline"] = columns.Of("s"), sql.Relation{Columns: columns}
 	args["earlier_turns"] = sql.Fill(earlierTurns, args)
-	return b.Store(sql.Scratch{Name: "source", Purpose: "read the history, and put each key's rows in order", Columns: columns.Plus(sql.Working("ddrun_next"))},
+	return b.Store(sql.Scratch{Name: "source", Purpose: "read the history, and put each key's rows in order", Columns: columns.Plus(sql.Working("ddrun_next"), sql.Working("ddrun_first"))},
 		sql.FillQuery(timelineQuery, args))
 }
 

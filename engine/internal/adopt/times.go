@@ -83,7 +83,7 @@ func (a *Adoption) countInclusive(b *sql.Script) (sql.Number, error) {
 		}
 		dated := sql.Select(append([]string{from.As(a.start), to.As(a.end)}, a.shaped...), a.history.From+" h")
 		rows = b.Tally(sql.Sub(sql.Fill(successorsQuery, sql.Args{
-			"key": key.Of("s"), "rows": sql.Subquery(sql.Columns{from, to}, layout.Derive(a.Speller, sql.Sub(dated), source.Derived)),
+			"key": key.Of("s"), "rows": sql.Subquery(sql.Columns{from, to}, a.found.Sources[0].Derive(a.Speller, sql.Sub(dated), source.Derived, from, to)),
 		})) + " s")
 		// The day after the open end is beyond some platforms' calendars.
 		evidence, against = "s.ddrun_next = "+sql.Case("s.ddrun_to < "+a.OpenEnd(), a.AddSeconds("s.ddrun_to", secondsADay)), "s.ddrun_next = s.ddrun_to"

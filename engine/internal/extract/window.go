@@ -29,7 +29,7 @@ type Source struct {
 func (s Source) Changed(w layout.Window) layout.Input {
 	in := s.Input
 	if s.Entity.Sources[0].Changes && s.ChangeFeed.At != nil {
-		in.From, in.Table = sql.Sub(s.ChangeFeed.At(s.Dialect, s.table(), w.Until)), nil
+		in.From, in.Table = in.Renaming(s.Speller, in.OwnColumns(), sql.Sub(s.ChangeFeed.At(s.Dialect, s.table(), w.Until))), nil
 	}
 	if !w.Narrowed {
 		return in
@@ -45,12 +45,13 @@ func (s Source) Changed(w layout.Window) layout.Input {
 // Keys has the keys that a load has to judge: all of the source's under a cursor, and else those that changed.
 func (s Source) Keys(w layout.Window) layout.Input {
 	in := s.Input
+	in.Own = s.keyColumns().Plain()
 	switch {
 	case s.Entity.Cursor != nil:
 	case w.After == w.Until:
 		in.From, in.Table = sql.Sub(sql.Select([]string{"s.*"}, in.From+" s", sql.Never)), nil
 	default:
-		in.From, in.Table = sql.Sub(s.ChangeFeed.Between(s.Dialect, s.table(), w.After, w.Until)), nil
+		in.From, in.Table = in.Renaming(s.Speller, in.Own, sql.Sub(s.ChangeFeed.Between(s.Dialect, s.table(), w.After, w.Until))), nil
 	}
 	return in
 }
@@ -73,7 +74,7 @@ func hasName(names []string, name string) bool {
 // keyColumns is the source's own columns that make its key.
 func (s Source) keyColumns() (columns sql.Columns) {
 	source := s.Entity.Sources[0]
-	for _, c := range s.SourceColumns(s.Input.Columns) {
+	for _, c := range s.SourceColumns(s.Input.OwnColumns()) {
 		if FormsKey(source, c.Name) {
 			c.Nullable = s.Entity.NullableKey || !hasName(source.Key, c.Name)
 			columns = append(columns, c)
@@ -87,7 +88,7 @@ func (s Source) keyColumns() (columns sql.Columns) {
 func Fingerprint(l *layout.Layout) string {
 	e := l.Entity
 	source := e.Sources[0]
-	parts := []string{fmt.Sprint(source.Table, source.Changes, source.Derived, source.Key), source.Query, withoutSecrets(source.Database),
+	parts := []string{fmt.Sprint(source.Table, source.Changes, source.Derived, source.Key, e.Renamed), source.Query, withoutSecrets(source.Database),
 		source.OrderBy, e.Detection.DeletedWhen, string(e.Detection.Method)}
 	if e.Cursor != nil {
 		cursor, _ := layout.Pick(l.Found.Sources[0].Columns, []string{e.Cursor.Column}) // the caller has found it

@@ -13,6 +13,9 @@ import (
 
 // checkSettings rejects the settings that do not fit the columns.
 func (l *Layout) checkSettings() error {
+	if e := l.Entity; (e.VersionKey != "" || e.FirstValidFrom != nil) && !l.ValidTo.Present() {
+		return plans.Invalid("`version_key` and `first_valid_from` need an entity that keeps versions; make an attribute scd2")
+	}
 	sliced, err := l.named(l.Entity.Detection.Slice, "slice")
 	for _, c := range sliced.Without(l.Key...) {
 		if l.Mode(c) == model.SCD0 {
@@ -50,7 +53,7 @@ func (l *Layout) checkLength(name string) error {
 }
 
 func (l *Layout) isOwn(name string) bool {
-	return containsName(l.Kind.ownNames(l.Project.Naming), name)
+	return containsName(append(l.Kind.ownNames(l.Project.Naming), startName, l.Definition.VersionKey), name)
 }
 
 // checkNames refuses a delivered column that one of ddrun's own would hide.

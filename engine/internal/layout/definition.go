@@ -86,6 +86,7 @@ func (l *Layout) completeDefinition() {
 	for _, index := range l.indexes() {
 		built = append(built, index.Name)
 	}
+	built = append(built, sql.Given(d.FirstValidFrom)...)
 	if len(d.Lengths) > 0 {
 		built = append(built, fmt.Sprint(d.Lengths))
 	}

@@ -156,7 +156,7 @@ func (l *Layout) shield(b *sql.Script, t, older *Table) {
 }
 
 // filler is the value that rows get in one of ddrun's columns that was added after them, or else "".
-func (l *Layout) filler(c sql.Column) string {
+func (l *Layout) filler(t *Table, c sql.Column) string {
 	switch {
 	case !l.Kind.backfills:
 		return ""
@@ -165,6 +165,9 @@ func (l *Layout) filler(c sql.Column) string {
 	case c.Is(l.Event):
 		return PlainEvent
 	case c.Is(l.ValidFrom):
+		if _, stored := t.StoredColumn(l.Opening.Name); stored {
+			return l.Opening.Quoted
+		}
 		return l.Loaded.Quoted
 	case c.Is(l.ValidTo):
 		return l.OpenEnd()
@@ -184,8 +187,8 @@ func (l *Layout) backfill(b *sql.Script) {
 			continue
 		}
 		for _, c := range sql.Those(l.Flag, l.ValidFrom, l.ValidTo, l.Event).Where(t.Columns.Has) {
-			if _, stored := t.StoredColumn(c.Name); (!stored || killed) && l.filler(c) != "" {
-				b.Exec("fill "+c.Name+" in old rows", fmt.Sprintf(update, t.SQL, c.Quoted, l.filler(c)))
+			if _, stored := t.StoredColumn(c.Name); (!stored || killed) && l.filler(t, c) != "" {
+				b.Exec("fill "+c.Name+" in old rows", fmt.Sprintf(update, t.SQL, c.Quoted, l.filler(t, c)))
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ddrun/ddrun/engine/dialect"
 	"github.com/ddrun/ddrun/engine/internal/sql"
+	"github.com/ddrun/ddrun/engine/internal/state"
 	"github.com/ddrun/ddrun/engine/model"
 )
 
@@ -65,6 +66,15 @@ func (l *Layout) indexes() (indexes []dialect.Index) {
 	} else if open != "" {
 		// With the flag in it, this one leads to the live rows alone, and counts them by itself.
 		add(l.History, "open", sql.Those(l.Flag, l.ValidTo)[:1], dialect.Index{Where: open, OnlyPartial: true})
+	}
+	if !l.RowPerLoad() {
+		// This one finds what some loads have changed. Leaving out the first load's rows makes it cheap to build.
+		add(l.History, "loaded", sql.Columns{l.Loaded}, dialect.Index{})
+		first := state.LoadTime
+		if at := l.Found.State.First; !at.IsZero() {
+			first = l.Time(at)
+		}
+		indexes[len(indexes)-1].Where = l.Loaded.Quoted + " > " + first
 	}
 	if sliced := l.Sliced(); len(sliced) > 0 {
 		add(l.History, "slice", sliced, dialect.Index{NullSafe: true, Where: open})

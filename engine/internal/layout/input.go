@@ -17,12 +17,16 @@ import (
 type Input struct {
 	// Columns include the derived ones, once Probe has been described.
 	Columns []plans.Column
+	// Own are the columns without the derived ones, which may take their names. It is set only beside those.
+	Own []plans.Column
 	// From is the relation in the warehouse, and Table its entry if the catalog has one.
 	From  string
 	Table *dialect.Table
 	// Feed names the rows that come from outside instead, and Fed holds the types that their text stands for.
 	Feed string
 	Fed  []plans.Column
+	// Renames has the name that a column has in the table or query itself, if that is another.
+	Renames map[string]string
 	// Bitmaps says that the feed is a list of integer keys in that form.
 	Bitmaps bool
 	// Remote has the columns as another database has them, ignored ones included.
@@ -134,9 +138,30 @@ func (in Input) Storable(s sql.Speller) Input {
 	return in
 }
 
-// Derive selects a relation's columns, and then the derived ones.
-func Derive(s sql.Speller, relation string, derived []model.Derived) string {
-	values := []string{"s.*"}
+// OwnColumns are the input's columns before any is derived.
+func (in Input) OwnColumns() []plans.Column {
+	if in.Own != nil {
+		return in.Own
+	}
+	return in.Columns
+}
+
+// WithDerived adds derived columns. One that has the name of a column of the input takes its place.
+func (in Input) WithDerived(derived []plans.Column) Input {
+	in.Own = in.OwnColumns()
+	in.Columns = append(slices.DeleteFunc(slices.Clone(in.Own), func(c plans.Column) bool {
+		return slices.ContainsFunc(derived, func(d plans.Column) bool { return strings.EqualFold(d.Name, c.Name) })
+	}), derived...)
+	return in
+}
+
+// Derive selects the columns of a relation that has the input's own and perhaps some more, and then the derived ones.
+func (in Input) Derive(s sql.Speller, relation string, derived []model.Derived, more ...sql.Column) string {
+	own, values := s.SourceColumns(in.OwnColumns()), []string{"s.*"}
+	kept := own.Where(func(c sql.Column) bool { return len(Underived(model.Source{Derived: derived}, []string{c.Name})) > 0 })
+	if len(kept) < len(own) {
+		values = kept.Plus(more...).Of("s")
+	}
 	for _, d := range derived {
 		values = append(values, "("+sql.User(d.SQL)+") AS "+s.Quote(s.FoldPlain(d.Name)))
 	}
@@ -146,9 +171,9 @@ func Derive(s sql.Speller, relation string, derived []model.Derived) string {
 // Probe is a query with the input's columns and then the derived ones, for the dialect to describe.
 func (in Input) Probe(s sql.Speller, derived []model.Derived) string {
 	if in.Feed != "" {
-		in.From = s.NoRows(s.SourceColumns(in.Columns[:len(in.Fed)])).SQL
+		in.From = s.NoRows(s.SourceColumns(in.OwnColumns())).SQL
 	}
-	return sql.Finish(Derive(s, in.From, derived))
+	return sql.Finish(in.Derive(s, in.From, derived))
 }
 
 // Extract is the query that sends an input's columns to another database.
@@ -177,7 +202,7 @@ func Pick(in []plans.Column, names []string) (picked []plans.Column, err error) 
 func InputColumns(t state.Target, found *Inspection, what string, in Input, names []string) (sql.Columns, error) {
 	picked, err := Pick(in.Columns, names)
 	if err != nil && Exists(t, found) {
-		return nil, plans.Refusal(what + " " + err.Error())
+		return nil, plans.Refusal(what + " " + err.Error() + "; if it has a new name, follow that with `renamed`")
 	} else if err != nil {
 		return nil, plans.Invalid(what + " " + err.Error())
 	}

@@ -44,6 +44,8 @@ type Layout struct {
 	Shape
 	// The columns that ddrun adds, where the entity has them.
 	Flag, ValidFrom, ValidTo, Loaded, Hash sql.Column
+	// Opening and VersionKey are the labels: see labels.go.
+	Opening, VersionKey sql.Column
 	// Event and Origin are those of the table of delivered rows: see events.go.
 	Event, Origin sql.Column
 
@@ -107,6 +109,9 @@ func ForShape(t state.Target, found *Inspection, delivered Shape) (*Layout, erro
 	if err != nil {
 		return nil, err
 	}
+	if err := l.noteLabels(); err != nil {
+		return nil, err
+	}
 	if l.Shape, err = l.reconcile(delivered); err != nil {
 		return nil, err
 	}
@@ -164,8 +169,9 @@ func (l *Layout) arrange(loading bool) error {
 		return sql.Column{}
 	}
 	l.Kind.addOwnColumns(l, own)
+	l.addLabels(own)
 	l.Loaded = own(l.Project.Naming.LoadTime, sql.Timestamp, true)
-	l.History.setColumns(l.columns().Plus(l.Flag, l.ValidFrom, l.ValidTo, l.Loaded, l.Hash), l.Key.Plus(l.ValidFrom))
+	l.History.setColumns(l.columns().Plus(l.Flag, cmp.Or(l.Opening, l.ValidFrom), l.ValidTo, l.Loaded, l.Hash, l.ValidFrom, l.VersionKey), l.Key.Plus(l.ValidFrom))
 	if _, err := l.named(l.Entity.Detection.SourceKey, "source_key"); err != nil {
 		return err
 	}

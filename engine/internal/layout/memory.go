@@ -30,7 +30,7 @@ func (l *Layout) ModeSince(c sql.Column) time.Time {
 
 // Memory is what a load has to remember of the columns and the inputs. since gives each mode's time.
 func (l *Layout) Memory(since func(sql.Column) time.Time) state.Memory {
-	m := state.Memory{Modes: map[string]state.Mode{}, Ignored: slices.Clone(l.Found.Remembered().Ignored)}
+	m := state.Memory{Labels: l.LabelsID(), Modes: map[string]state.Mode{}, Ignored: slices.Clone(l.Found.Remembered().Ignored)}
 	for _, c := range l.withModes() {
 		m.Modes[c.Name] = state.Mode{History: l.Mode(c), Since: since(c)}
 	}

@@ -20,12 +20,12 @@ func (l *Layout) Rows(t *Table) sql.Relation {
 	}
 	return sql.Subquery(t.Columns, sql.Select(t.Columns.As(func(c sql.Column) string {
 		switch stored, ok := t.StoredColumn(c.Name); {
-		case ok && l.filler(c) != "":
-			return "COALESCE(" + c.Of("h") + ", " + l.filler(c) + ")"
+		case ok && l.filler(t, c) != "":
+			return "COALESCE(" + c.Of("h") + ", " + l.filler(t, c) + ")"
 		case ok:
 			return l.Converted(stored.Type, c.Type, c.Of("h"))
 		}
-		return cmp.Or(l.filler(c), l.NullOf(c))
+		return cmp.Or(l.filler(t, c), l.NullOf(c))
 	}), t.As("h")))
 }
 

@@ -39,12 +39,24 @@ func (l *Layout) reconcile(delivered Shape) (s Shape, err error) {
 	}
 	for _, c := range l.storedShape().Attrs.Without(s.columns()...) {
 		if l.Mode(c) != model.Ignore {
-			return s, plans.Refusal(fmt.Sprintf("the source no longer has the column %s; bring it back, "+
-				"or set `columns: {%[1]s: ignore}` to retire it and keep its history", c.Name))
+			return s, plans.Refusal(fmt.Sprintf("the source no longer has the column %s; bring it back, follow a new name with "+
+				"`renamed: {%[1]s: %s}`, or set `columns: {%[1]s: ignore}` to retire it and keep its history", c.Name, l.likelyNewName(delivered)))
 		}
 		s.Attrs = append(s.Attrs, c)
 	}
 	return s, nil
+}
+
+// likelyNewName is the only delivered attribute that is not stored, if there is just one.
+func (l *Layout) likelyNewName(delivered Shape) string {
+	unknown := delivered.Attrs.Where(func(c sql.Column) bool {
+		_, stored := l.History.StoredColumn(c.Name)
+		return !stored
+	})
+	if len(unknown) != 1 {
+		return "NEW_NAME"
+	}
+	return unknown[0].Name
 }
 
 // asStored returns the absent column for a new one that is to be ignored. length is the one that the
@@ -78,7 +90,7 @@ func (l *Layout) widened(stored plans.Column, delivered sql.Column, attribute bo
 	common, ok := l.Common(stored.Type, delivered.Type)
 	widens := !sql.Holds(stored.Type, common)
 	if !ok || widens && l.Widen(l.Dialect, "", "", stored.Type, common) == "" {
-		return c, 0, plans.Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it in a query source",
+		return c, 0, plans.Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it with `derived: {%[1]s: \"CAST(%[1]s AS %[2]s)\"}`",
 			delivered.Name, stored.Type, delivered.Type) +
 			sql.When(attribute && l.Kind.LoadsAttributes(), ", or deliver it under a new name and set `columns: {"+delivered.Name+": ignore}`"))
 	}

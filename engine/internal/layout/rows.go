@@ -15,6 +15,8 @@ type Row struct {
 	Alias                            string
 	Attr                             func(sql.Column) string
 	Flag, ValidFrom, ValidTo, Loaded string
+	// First is the condition that this is its key's first version. Without one, it never is.
+	First string
 }
 
 // Version is a live row that starts with this load.
@@ -66,6 +68,9 @@ func (l *Layout) Values(t *Table, r Row) []string {
 	}
 	for _, c := range l.Computed {
 		values[c.Quoted] = c.Value(r.Alias, l.Attrs)
+	}
+	for _, c := range l.Labels() {
+		values[c.Quoted] = l.Label(c, r.Alias, r.ValidFrom, r.First)
 	}
 	return t.Columns.As(func(c sql.Column) string {
 		switch value, ok := values[c.Quoted]; {

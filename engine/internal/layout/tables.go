@@ -19,6 +19,8 @@ type Table struct {
 	Address sql.Columns
 	// Stored is the table as it is now, or nil.
 	Stored *dialect.Table
+	// Partial says that Columns are only some of the table's.
+	Partial bool
 }
 
 // Changeable is the columns that are no part of the address.

@@ -102,7 +102,19 @@ func (t translator) input(in Input, source model.Source) (out Input, err error) 
 	default:
 		out = QueryInput(t.to, source, state.LoadTime)
 	}
-	out.Columns = append(out.Columns, t.columns(in.Columns[len(out.Columns):], source.Key)...)
+	if in.Feed == "" && in.Renames != nil {
+		out.Columns, out.Renames = t.columns(in.OwnColumns(), source.Key), map[string]string{}
+		for stored, former := range in.Renames {
+			out.Renames[t.name(stored)] = t.name(former)
+		}
+		out.From = out.Renaming(t.to.Speller, out.Columns, out.From)
+	}
+	if out.Columns == nil {
+		out.Columns = t.columns(in.OwnColumns(), source.Key)
+	}
+	if in.Own != nil && len(source.Derived) > 0 {
+		out = out.WithDerived(t.columns(in.Columns[len(in.Columns)-len(source.Derived):], source.Key))
+	}
 	out.Remote, out.Bitmaps, out.Ending, out.Order = in.Remote, in.Bitmaps, in.Ending, t.columns(in.Order, nil)
 	return out, nil
 }

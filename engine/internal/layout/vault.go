@@ -46,20 +46,25 @@ func (l *Layout) NaturalKey() (natural sql.Columns, owner sql.Relation) {
 	return natural, owner
 }
 
-// ShowKeys selects the identities of some rows as text for a user. A hash key says nothing to one, so
-// it gives way to the natural key wherever the rows or the parent have that.
+// ShowKeys selects the identities of some rows as text for a user.
 func (l *Layout) ShowKeys(identity sql.Columns, rows sql.Relation) string {
-	if l.Kind.HoldsNaturalKey {
-		return sql.SelectDistinct(l.AsText(l.Attrs, "k"), rows.As("k"))
+	shown, from := l.ShownKeys(identity, rows)
+	return sql.SelectDistinct(shown, from)
+}
+
+// ShownKeys is the values and the FROM clause of that query, in which the rows are k. A hash key says nothing to
+// a user, so it gives way to the natural key wherever the rows or the parent have that.
+func (l *Layout) ShownKeys(identity sql.Columns, rows sql.Relation) (shown []string, from string) {
+	if l.Kind.HoldsNaturalKey && len(l.Found.Sources) > 0 {
+		return l.AsText(l.Attrs, "k"), rows.As("k")
 	}
-	shown := l.AsText(identity, "k")
+	shown = l.AsText(identity, "k")
 	natural, owner := l.NaturalKey()
 	if !l.Kind.Hashed || !owner.Present() {
-		return sql.SelectDistinct(shown, rows.As("k"))
+		return shown, rows.As("k")
 	}
 	first := "COALESCE(" + l.Text(natural[0].Type, natural[0].Of("n")) + ", " + l.Text(l.Key[0].Type, l.Key[0].Of("k")) + ") AS ddrun_key"
-	return sql.SelectDistinct(slices.Concat([]string{first}, l.AsText(natural[1:], "n"), shown[1:]),
-		rows.As("k")+sql.LeftJoin(owner.As("n"), l.Match(l.Key, "n", "k")))
+	return slices.Concat([]string{first}, l.AsText(natural[1:], "n"), shown[1:]), rows.As("k") + sql.LeftJoin(owner.As("n"), l.Match(l.Key, "n", "k"))
 }
 
 func hashColumn(t state.Target, e *model.Entity, name string) sql.Column {

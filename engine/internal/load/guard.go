@@ -15,11 +15,16 @@ import (
 // guard refuses a load that looks broken, before anything lasting happens.
 func guard(b *sql.Script, l *layout.Layout, m method, in staged, d delta, sides []write.ChangeSet, o Options) {
 	b.Reading("judge")
+	show := func(change string, count sql.Number, keys string) {
+		if b.Sample(change, count, keys); o.ListKeys {
+			b.ListRows(change, count, keys)
+		}
+	}
 	if o.DryRun {
-		b.Sample("inserted", d.counts.Inserted, l.ShowKeys(l.Key, d.changed.Where("d", is(arrived))))
-		b.Sample("updated", d.counts.Updated, l.ShowKeys(l.Key, d.changed.Where("d", is(revised, corrected))))
-		b.Sample("restored", d.counts.Restored, l.ShowKeys(l.Key, d.changed.Where("d", is(returned))))
-		b.Sample("deleted", d.counts.Deleted, showDeleted(l, d))
+		show("inserted", d.counts.Inserted, l.ShowKeys(l.Key, d.changed.Where("d", is(arrived))))
+		show("updated", d.counts.Updated, l.ShowKeys(l.Key, d.changed.Where("d", is(revised, corrected))))
+		show("restored", d.counts.Restored, l.ShowKeys(l.Key, d.changed.Where("d", is(returned))))
+		show("deleted", d.counts.Deleted, showDeleted(l, d))
 	}
 	refuseOtherData(b, d.changedKeys(), sides)
 	if d.deleted.Present() {

@@ -42,16 +42,20 @@ func historyChanges(b *sql.Script, l *layout.Layout, d delta, changed sql.Number
 		return sql.Select(l.Values(l.History, r), from.As("d"), where...)
 	}
 	versions := func(outcomes ...string) string {
-		return rows(l.Version("d", func(c sql.Column) string {
+		version := l.Version("d", func(c sql.Column) string {
 			return cmp.Or(sql.When(l.StaysAsStored(c), c.Of("d")), l.AsDelivered("d")(c))
-		}), d.changed, is(outcomes...))
+		})
+		version.First = is(arrived)
+		return rows(version, d.changed, is(outcomes...))
 	}
 	var tombstones, deletedOnArrival string
 	if d.deleted.Present() && l.RecordsDeletes() {
 		tombstones = rows(l.Tombstone("d", sql.From("d")), d.deleted, wasLive)
 	}
 	if d.suppresses {
-		deletedOnArrival = rows(l.Tombstone("d", l.AsDelivered("d")), d.changed,
+		tombstone := l.Tombstone("d", l.AsDelivered("d"))
+		tombstone.First = is(suppressed)
+		deletedOnArrival = rows(tombstone, d.changed,
 			d.deletes.arriving.IsPositive(), is(suppressed), layout.Locator.Of("d")+" IS NULL")
 	}
 	set := write.ChangeSet{Table: l.History, Detached: true, Only: []plans.Condition{changed.Any()}}
@@ -109,6 +113,7 @@ func overwrites(b *sql.Script, l *layout.Layout, d delta, changed sql.Number) st
 		return sql.Case(overwritable(c), c.Of("d"), c.Of("h"))
 	})
 	row.ValidFrom, row.ValidTo = l.ValidFrom.Of("h"), sql.Case(sql.And(is(revised), l.IsOpen("h")), state.LoadTime, l.ValidTo.Of("h"))
+	row.First = sql.When(l.Opening.Present(), l.Opening.Of("h")+" < "+l.ValidFrom.Of("h"))
 	var rows sql.Relation
 	b.If(changed.Any(), func() {
 		rows = b.Store(sql.Scratch{Name: "overwritten", Purpose: "find the versions whose scd1 values change", Columns: l.History.Columns, Joined: l.History.Address},

@@ -17,6 +17,8 @@ type Options struct {
 	// Attempt keeps the scratch tables of a dry run apart.
 	Attempt             string
 	DryRun, NoDDL, Full bool
+	// ListKeys has a dry run list every key that would change.
+	ListKeys bool
 	// Slices adds slices to a PartialSet load.
 	Slices []map[string]string
 }
@@ -39,7 +41,7 @@ func Admit(t state.Target, e *model.Entity, o Options) plans.Plan {
 	b.Preparing("admit")
 	b.If(state.RunDone.Any(), func() {
 		if !o.DryRun {
-			t.Note(b, "load", e, "unchanged")
+			t.Note(b, "load", e, "unchanged", state.Counts[sql.Number]{})
 		}
 		b.Note("run " + state.RunID + " has loaded this entity already")
 		b.Stop("leave the entity as it is")
@@ -131,6 +133,11 @@ func Migrate(t state.Target, found *layout.Inspection) (plan plans.Plan, notes [
 			each.Evolve(b, nil)
 			each.Complete(b)
 		}
+	}
+	if l.NeedsLabels() && l.Outdated() {
+		b.Writing("write")
+		write.Relabel(b, l)
+		l.NoteRewrite(b, l.Entity)
 	}
 	return b.Plan(), l.Notes, nil
 }

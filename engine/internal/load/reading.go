@@ -58,7 +58,7 @@ func (r reading) rows(b *sql.Script) sql.Relation {
 func (r reading) query(b *sql.Script) string {
 	in := r.input
 	if in.Feed != "" {
-		in = layout.Input{From: ingest(b, in, r.wanted, nil)}
+		in.From, in.Feed = ingest(b, in, r.wanted, nil), ""
 	}
 	return sql.Select(slices.Concat(r.columns, r.added).As(sql.Input), Open(b, in, r.derived)+" s")
 }
@@ -88,14 +88,14 @@ func awaitRefill(b *sql.Script, relations ...string) {
 	}
 }
 
-// Open makes an input readable in SQL, with its derived columns.
-func Open(b *sql.Script, in layout.Input, derived []model.Derived) string {
+// Open makes an input readable in SQL, with its derived columns and any more that its relation has.
+func Open(b *sql.Script, in layout.Input, derived []model.Derived, more ...sql.Column) string {
 	relation := in.From
 	if in.Feed != "" {
 		relation = ingest(b, in, "", nil)
 	}
 	if len(derived) > 0 {
-		relation = sql.Sub(layout.Derive(b.Speller, relation, derived))
+		relation = sql.Sub(in.Derive(b.Speller, relation, derived, more...))
 	}
 	return relation
 }

@@ -32,7 +32,7 @@ func lasting(b *sql.Script, l *layout.Layout, ordered sql.Relation) sql.Relation
 	return b.Store(sql.Scratch{Name: "lasting", Purpose: "keep the last event of each time", Columns: own.Plus(l.Attrs...).Plus(nth, events), Joined: l.Key.Plus(nth)},
 		sql.FillQuery(lastingQuery, sql.Args{
 			"own_columns": own.Of("e"), "attributes": l.Attrs.Of("v"), "key": l.Key.Of("e"), "valid_from": l.ValidFrom.Of("e"),
-			"is_live": cmp.Or(l.IsLive("e"), "1 = 1"), "events": ordered, "same_key": l.Match(l.Key, "v", "e"),
+			"is_live": cmp.Or(l.IsLive("e"), sql.Always), "events": ordered, "same_key": l.Match(l.Key, "v", "e"),
 		}))
 }
 
@@ -93,7 +93,7 @@ func timeline(b *sql.Script, l *layout.Layout, all sql.Relation) sql.Relation {
 		live, tombstone := row.Attr, l.Tombstone("e", func(c sql.Column) string { return c.Of(map[bool]string{true: "f", false: "e"}[scd0.Has(c)]) })
 		row.Flag, row.Attr = l.Flag.Of("e"), func(c sql.Column) string { return sql.Case(l.IsLive("e"), live(c), tombstone.Attr(c)) }
 	}
-	row.ValidFrom = l.ValidFrom.Of("e")
+	row.ValidFrom, row.First = l.ValidFrom.Of("e"), nth.Of("e")+" = 1"
 	row.ValidTo = "COALESCE(" + sql.Over("LEAD("+row.ValidFrom+")", l.Key.Of("e"), row.ValidFrom) + ", " + l.OpenEnd() + ")"
 	differs := sql.Or(append(treated(model.SCD0, model.SCD1, model.Untracked).Each(func(c sql.Column) string {
 		return sql.When(cameBefore(c) != sql.Never, "("+sql.And(cameBefore(c), l.AnyDiffers(sql.Columns{c}, "e", "p"))+")")

@@ -51,7 +51,7 @@ func firstVersions(b *sql.Script, l *layout.Layout, in staged, checkSource func(
 	b.If(tangled.Any(), func() { repeats = b.Tally(in.rows.As("s")).Count("events").Minus(countKeys(b, identity, in.rows)) })
 	distinct, _ := withoutRepeats(b, l, identity, in.rows.Pick(identity.Plus(l.Active()...), "s"), repeats)
 	arrivals, only := asEvents(l, distinct), l.Version("e", sql.From("e"))
-	only.ValidFrom = l.ValidFrom.Of("e")
+	only.ValidFrom, only.First = l.ValidFrom.Of("e"), sql.Always
 	wanted := sql.Union(l.History.Columns,
 		timeline(b, l, arrivals.Where("e", tangled.IsPositive())).Where("w", tangled.IsPositive()),
 		sql.Subquery(l.History.Columns, sql.Select(l.Values(l.History, only), arrivals.As("e"), tangled.IsZero())))

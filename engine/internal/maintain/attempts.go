@@ -45,6 +45,27 @@ func (all Attempts) LatestLoad(e *model.Entity) (time.Time, error) {
 	return load.LoadTime, nil
 }
 
+// Run is the time of the first load that stands under a run id, or zero. known says that the id has ever committed.
+// It refuses if taking that load back would take another run's changes with it.
+func (all Attempts) Run(id string) (from time.Time, known bool, err error) {
+	for _, a := range all {
+		if known = known || a.Committed && a.RunID == id; a.Stands() && a.RunID == id && from.IsZero() {
+			from = a.LoadTime
+		}
+	}
+	for _, a := range all.Changes(from) {
+		if !from.IsZero() && a.RunID != id {
+			return from, known, plans.Refusal(fmt.Sprintf("another load has changed it since run %s, at %s", id, plans.Stamp(a.LoadTime)))
+		}
+	}
+	return from, known, nil
+}
+
+// Before is the attempts that an undo from a time on would leave.
+func (all Attempts) Before(from time.Time) Attempts {
+	return slices.DeleteFunc(slices.Clone(all), func(a state.Attempt) bool { return !a.LoadTime.Before(from) })
+}
+
 // undoCommand takes back the load of a time and all after it.
 func (all Attempts) undoCommand(e *model.Entity, from time.Time) string {
 	to := from.Add(-time.Second)

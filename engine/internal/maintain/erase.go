@@ -17,57 +17,109 @@ import (
 // ErasesWith reports whether an erase from root also removes the key from e: e is a satellite of
 // root, or root feeds it under the same key.
 func ErasesWith(root, e *model.Entity) bool {
-	source := e.Sources[0]
-	return e == root || e.Parent == root || source.Entity == root && len(source.Key) == len(root.Key) &&
-		!slices.ContainsFunc(source.Key, func(name string) bool {
-			return !slices.ContainsFunc(root.Key, func(key string) bool { return strings.EqualFold(key, name) })
-		})
+	return e == root || e.Parent == root || e.Sources[0].Entity == root && sharesKey(root, e)
 }
 
-// erasure is one entity's share of an erase.
-type erasure struct {
+// sharesKey reports whether e's natural key, in its source, is the key of the store.
+func sharesKey(store, e *model.Entity) bool {
+	natural := e.Sources[0].Key
+	return len(natural) == len(store.Key) && !slices.ContainsFunc(natural, func(name string) bool {
+		return !slices.ContainsFunc(store.Key, func(key string) bool { return strings.EqualFold(key, name) })
+	})
+}
+
+// Request says what to erase: one key of the first entity, or the keys that hold a value in a column. With Columns,
+// the rows stay, and those attributes are set to NULL.
+type Request struct {
+	Key           []string
+	Column, Value string
+	// Holders are the entities whose own values of Column count.
+	Holders []*model.Entity
+	Columns []string
+	DryRun  bool
+	// Attempt keeps the scratch tables of a dry run apart, and Leftovers names those that killed runs have left.
+	Attempt   string
+	Leftovers []string
+}
+
+// Erasure is one entity's share of an erase.
+type Erasure struct {
 	*layout.Layout
 	keys sql.Relation
-	// rows counts the key's rows in history, and found those in all tables. foreign is 1 if another user
-	// owns the table, who alone can renew its statistics.
-	rows, found, foreign sql.Number
+	// Blanked is the attributes that are set to NULL, if the rows stay.
+	Blanked sql.Columns
+	// Keys and Rows count in history, and Found counts the rows in all tables. Spared counts the keys that have
+	// held the value and no longer do, of which the sample named after the entity has some.
+	Keys, Rows, Found, Spared sql.Number
+	// Foreign is 1 if another user owns the table, who alone can renew its statistics.
+	Foreign sql.Number
 }
 
-// Erase plans the physical removal of a key from an entity and its satellites, and counts the rows that
-// have it. family starts with the entity, and leftovers names the scratch tables that killed runs have left.
-func Erase(t state.Target, family []*layout.Inspection, key, leftovers []string) (_ plans.Plan, found sql.Number, err error) {
-	root := family[0]
-	b := t.Script("erase from", root.Entity)
+// Erase plans the physical removal of keys, or of some of their values, from a family of entities. Each of those
+// comes after the ones that it is built on.
+func Erase(t state.Target, family []*layout.Inspection, r Request) (_ plans.Plan, erasures []Erasure, err error) {
+	b := t.Script("erase from", family[0].Entity)
+	if r.DryRun {
+		b = t.UnlockedScript("erase from", family[0].Entity, r.Attempt)
+	}
 	b.Preparing("clean up")
-	for _, name := range leftovers {
+	for _, name := range r.Leftovers {
 		b.Exec("drop what a killed run left", b.DropScratch(b.ScratchName(name)))
 	}
 	b.Reading("find")
-	var erasures []erasure
 	for _, member := range family {
 		if !layout.Exists(t, member) {
 			continue
 		}
-		l, err := layout.Stored(t, member)
-		if err != nil {
-			return plans.Plan{}, found, err
+		e, query := Erasure{}, ""
+		if e.Layout, err = layout.Stored(t, member); err != nil {
+			return plans.Plan{}, nil, err
 		}
-		query, err := keysToErase(l, root, key)
-		if err != nil {
-			return plans.Plan{}, found, err
+		if r.Key != nil {
+			query, err = keysToErase(e.Layout, family[0], r.Key)
+		} else {
+			query = sql.UnionAll(e.keysThatHold(b, r), keysBuiltOn(e.Layout, erasures))
 		}
-		e := findKeys(b, l, query)
-		erasures, found = append(erasures, e), found.Plus(e.found)
+		if err != nil {
+			return plans.Plan{}, nil, err
+		} else if query != "" {
+			e.findKeys(b, query)
+			erasures = append(erasures, e)
+		}
 	}
-	b.ConfirmLease()
-	b.Writing("erase")
-	// The entity itself goes last, so that an erase which was cut short still shows and is run again.
-	for _, e := range slices.Backward(erasures) {
-		e.remove(b)
-		b.Note(fmt.Sprintf("removed %s row(s) from %s", e.rows, e.Entity.Name), found.Any())
-		b.Note("the statistics of "+e.Entity.Name+" may still quote the key; run this erase again as the table's owner", e.foreign.Any())
+	if r.Columns != nil {
+		if erasures, err = withColumns(erasures, r.Columns); err != nil {
+			return plans.Plan{}, nil, err
+		}
 	}
-	return b.Plan(), found, nil
+	if !r.DryRun {
+		b.ConfirmLease()
+		b.Writing("erase")
+		// What the keys were found in goes last, so that an erase which was cut short still shows and is run again.
+		for _, e := range slices.Backward(erasures) {
+			e.write(b)
+		}
+	}
+	return b.Plan(), erasures, nil
+}
+
+// withColumns keeps the entities that store one of the named attributes.
+func withColumns(erasures []Erasure, names []string) (kept []Erasure, err error) {
+	for _, name := range names {
+		known := false
+		for i, e := range erasures {
+			natural, _ := e.NaturalKey()
+			if _, isKey := sql.Lookup(e.Key.Plus(natural...).Plain(), name); isKey && (e.Kind.HoldsNaturalKey || !e.Kind.Hashed) {
+				return nil, plans.Invalid(fmt.Sprintf("%s is part of the key of %s, which cannot be NULL; erase without --columns", name, e.Entity.Name))
+			} else if j, ok := sql.Lookup(e.Attrs.Plain(), name); ok && e.Kind.LoadsAttributes() {
+				erasures[i].Blanked, known = e.Blanked.Plus(e.Attrs[j]), true
+			}
+		}
+		if !known {
+			return nil, plans.Invalid("--columns names " + name + ", which none of the entities concerned stores")
+		}
+	}
+	return slices.DeleteFunc(erasures, func(e Erasure) bool { return e.Blanked == nil }), nil
 }
 
 // keyed lists the tables that have the entity's key, history last.
@@ -108,30 +160,76 @@ func keysToErase(l *layout.Layout, root *layout.Inspection, values []string) (st
 	if err != nil {
 		return "", err
 	}
+	return sql.UnionAll(l.OneRow(hashOfStoreKey(l, typed)), sql.Select([]string{hashOfStoreKey(l, typed.Rebased("k"))}, sql.Sub(stored)+" k")), nil
+}
+
+// hashOfStoreKey selects a vault entity's key, given the key of a store that it shares it with.
+func hashOfStoreKey(l *layout.Layout, key sql.Columns) string {
 	var natural sql.Columns
 	for _, name := range l.Entity.Sources[0].Key {
-		i, _ := sql.Lookup(typed.Plain(), name) // ErasesWith has found it
-		natural = append(natural, typed[i])
+		i, _ := sql.Lookup(key.Plain(), name) // sharesKey has found it
+		natural = append(natural, key[i])
 	}
-	hash := func(key sql.Columns) string { return l.Key[0].As(hashkey.Of(l.Speller, l.Entity.Parent, key)) }
-	return sql.UnionAll(l.OneRow(hash(natural)), sql.Select([]string{hash(natural.Rebased("k"))}, sql.Sub(stored)+" k")), nil
+	return l.Key[0].As(hashkey.Of(l.Speller, layout.KeyOwner(l.Entity), natural))
 }
 
-func findKeys(b *sql.Script, l *layout.Layout, query string) erasure {
-	e := erasure{Layout: l}
-	e.keys = b.Store(sql.Scratch{Name: "erased", Purpose: "find the key in " + l.Entity.Name, Columns: l.Key, Joined: l.Key},
-		sql.Plain(sql.SelectDistinct(l.Key.Of("k"), sql.Sub(query)+" k")))
-	for _, t := range keyed(l) {
-		e.rows = b.CountRows("rows", sql.SelectOne(t.As("h"), l.Among(l.Key, "h", e.keys)))
-		e.found = e.found.Plus(e.rows)
+func (e *Erasure) findKeys(b *sql.Script, query string) {
+	e.keys = b.Store(sql.Scratch{Name: "erased", Purpose: "find the keys in " + e.Entity.Name, Columns: e.Key, Joined: e.Key},
+		sql.Plain(sql.SelectDistinct(e.Key.Of("k"), sql.Sub(query)+" k")))
+	for _, t := range keyed(e.Layout) {
+		e.Rows = b.CountRows("rows", sql.SelectOne(t.As("h"), e.Among(e.Key, "h", e.keys)))
+		e.Found = e.Found.Plus(e.Rows)
 	}
-	if l.Owns != nil {
-		e.foreign = b.Tally(sql.Sub(l.OneRow("1 AS ddrun_one"))+" o").Count("foreign", "NOT "+l.Owns(l.Dialect, l.History.Name))
+	e.Keys = b.CountRows("keys", sql.SelectOne(e.keys.As("k"), e.Among(e.Key, "k", e.History.Relation)))
+	if e.Owns != nil {
+		e.Foreign = b.Tally(sql.Sub(e.OneRow("1 AS ddrun_one"))+" o").Count("foreign", "NOT "+e.Owns(e.Dialect, e.History.Name))
 	}
-	return e
+	b.TakeCounts() // a statement takes only so many
 }
 
-func (e erasure) remove(b *sql.Script) {
+// Counts are those of the audit row.
+func (e Erasure) Counts() state.Counts[sql.Number] {
+	if e.Blanked != nil {
+		return state.Counts[sql.Number]{SourceRows: e.Rows, Updated: e.Keys}
+	}
+	return state.Counts[sql.Number]{SourceRows: e.Rows, Deleted: e.Keys}
+}
+
+func (e Erasure) write(b *sql.Script) {
+	if e.Blanked != nil {
+		e.blank(b)
+	} else {
+		e.remove(b)
+	}
+	// The clean-up may fail unnoticed.
+	b.Exec("forget the key", sql.When(b.LastingScratch, "DELETE FROM "+e.keys.SQL))
+	if b.Purge != nil {
+		for _, t := range e.Tables() {
+			b.Exec("purge the files of "+t.Name.Table, b.Purge(t.SQL))
+		}
+	}
+	if b.ForgetSamples != nil {
+		b.If(e.Foreign.None(), func() {
+			for _, t := range e.Tables() {
+				b.Exec("renew the statistics of "+t.Name.Table, b.ForgetSamples(b.Dialect, t.Name))
+			}
+		})
+	}
+	b.If(e.Found.Any(), func() { e.Note(b, "erase", e.Entity, "erased", e.Counts()) })
+}
+
+// blank also drops the row hashes, against which a value could be guessed. A row without one is compared by its columns.
+func (e Erasure) blank(b *sql.Script) {
+	for _, t := range keyed(e.Layout) {
+		if columns := e.Blanked.Plus(e.Hash).Where(t.Columns.Has); len(columns) > 0 {
+			write.Apply(b, e.Layout, write.ChangeSet{
+				Table: write.Some(t, e.Key, columns), Update: sql.Select(append(e.Key.Of("k"), columns.As(e.NullOf)...), e.keys.As("k")), Detached: true,
+			})
+		}
+	}
+}
+
+func (e Erasure) remove(b *sql.Script) {
 	remove := func(t *layout.Table, by sql.Columns, query string) {
 		write.Apply(b, e.Layout, write.ChangeSet{Table: write.ByKey(t.Name, t.SQL, by), Remove: query, Detached: true})
 	}
@@ -144,19 +242,4 @@ func (e erasure) remove(b *sql.Script) {
 	for _, t := range keyed(e.Layout) {
 		remove(t, e.Key, sql.Select(e.Key.Of("k"), e.keys.As("k")))
 	}
-	// The clean-up may fail unnoticed.
-	b.Exec("forget the key", sql.When(b.LastingScratch, "DELETE FROM "+e.keys.SQL))
-	if b.Purge != nil {
-		for _, t := range e.Tables() {
-			b.Exec("purge the files of "+t.Name.Table, b.Purge(t.SQL))
-		}
-	}
-	if b.ForgetSamples != nil {
-		b.If(e.foreign.None(), func() {
-			for _, t := range e.Tables() {
-				b.Exec("renew the statistics of "+t.Name.Table, b.ForgetSamples(b.Dialect, t.Name))
-			}
-		})
-	}
-	b.If(e.found.Any(), func() { e.Note(b, "erase", e.Entity, "erased") })
 }

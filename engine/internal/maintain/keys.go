@@ -1,6 +1,7 @@
 package maintain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -49,30 +50,35 @@ func hashesOf(l *layout.Layout, values []string) (string, error) {
 }
 
 // History is the query for a key's rows in time order, or for the one that held at a time. A vault key is
-// given by its natural values.
+// given by its natural values. Without a key, it is for all the keys that were live at that time.
 func History(t state.Target, found *layout.Inspection, key []string, asOf time.Time) (query string, shown []plans.Column, err error) {
 	l, err := layout.Stored(t, found)
 	if err != nil {
 		return "", nil, err
 	}
-	var isKey, held string
-	if l.Kind.Hashed {
-		isKey, err = hashesOf(l, key)
-		isKey = l.Key[0].Quoted + " IN " + sql.Sub(isKey)
-	} else {
-		_, isKey, err = typedKey(l, l.Key, key)
+	var wanted, held, order string
+	switch {
+	case key == nil:
+		wanted = l.IsLive("h")
+	case l.Kind.Hashed:
+		wanted, err = hashesOf(l, key)
+		wanted = l.Key[0].Quoted + " IN " + sql.Sub(wanted)
+	default:
+		_, wanted, err = typedKey(l, l.Key, key)
 	}
 	if err != nil {
 		return "", nil, err
 	}
 	rows, validTo := l.Timeline()
-	if !asOf.IsZero() {
-		if !l.ValidFrom.Present() {
-			return "", nil, plans.Invalid("--as-of needs an entity that keeps versions")
-		}
-		held = sql.And(l.ValidFrom.Of("h")+" <= "+l.Time(asOf), validTo.Of("h")+" > "+l.Time(asOf))
+	validFrom := cmp.Or(l.Opening, l.ValidFrom)
+	switch {
+	case !asOf.IsZero() && !validFrom.Present():
+		return "", nil, plans.Invalid("--as-of needs an entity that keeps versions")
+	case !asOf.IsZero():
+		held = sql.And(validFrom.Of("h")+" <= "+l.Time(asOf), validTo.Of("h")+" > "+l.Time(asOf))
+	case validFrom.Present():
+		order = sql.Break + "ORDER BY " + l.ValidFrom.Of("h")
 	}
-	columns := sql.Those(l.ValidFrom, validTo, l.Flag).Plus(l.Key...).Plus(l.Attrs...).Plus(l.Loaded)
-	query = sql.Select(l.AsText(columns, "h"), rows.As("h"), isKey, held) + sql.When(l.ValidFrom.Present(), sql.Break+"ORDER BY "+l.ValidFrom.Of("h"))
-	return sql.Finish(query), columns.Plain(), nil
+	columns := sql.Those(validFrom, validTo, l.Flag).Plus(l.Key...).Plus(l.Attrs...).Plus(l.Loaded, l.ValidFrom, l.VersionKey)
+	return sql.Finish(sql.Select(l.AsText(columns, "h"), rows.As("h"), wanted, held) + order), columns.Plain(), nil
 }

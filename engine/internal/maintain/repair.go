@@ -4,6 +4,7 @@ import (
 	"github.com/ddrun/ddrun/engine/internal/layout"
 	"github.com/ddrun/ddrun/engine/internal/sql"
 	"github.com/ddrun/ddrun/engine/internal/state"
+	"github.com/ddrun/ddrun/engine/internal/write"
 	"github.com/ddrun/ddrun/plans"
 )
 
@@ -34,6 +35,9 @@ func Repair(t state.Target, found *layout.Inspection, attempt string) (plans.Pla
 		takeBack(b, l, sets, loads)
 		t.RecordPending(b, found.Registration, !pending.Undo)
 	})
-	b.If(landed.Any(), func() { t.RecordPending(b, found.Registration, false) })
+	b.If(landed.Any(), func() {
+		write.Relabel(b, l)
+		t.RecordPending(b, found.Registration, false)
+	})
 	return b.Plan(), nil
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/ddrun/ddrun/plans"
 )
 
-// Undo plans taking back all loads from a time on. A dry run only checks that they can go.
-func Undo(t state.Target, found *layout.Inspection, from time.Time, dryRun bool) (plans.Plan, error) {
+// Undo plans taking back all loads from a time on. A dry run only checks that they can go, once the loads of
+// some other entities have gone, each from its own time on.
+func Undo(t state.Target, found *layout.Inspection, from time.Time, dryRun bool, others map[*model.Entity]time.Time) (plans.Plan, error) {
 	l, err := layout.Stored(t, found)
 	if err != nil {
 		return plans.Plan{}, err
@@ -25,7 +26,7 @@ func Undo(t state.Target, found *layout.Inspection, from time.Time, dryRun bool)
 	}
 	b, loads := t.Script("undo", l.Entity), period{t.Time(from), state.LastTime}
 	b.Reading("judge")
-	refuseKeysInUse(b, l, loads)
+	refuseKeysInUse(b, l, loads, others)
 	if dryRun {
 		return b.Plan(), nil
 	}
@@ -63,10 +64,11 @@ func storedRows(l *layout.Layout, satellite *model.Entity) sql.Relation {
 
 // refuseKeysInUse keeps a satellite's rows from losing their parent's. Where it may hold keys that the
 // parent lacks, the rows that it had before those loads do not count.
-func refuseKeysInUse(b *sql.Script, l *layout.Layout, loads period) {
+func refuseKeysInUse(b *sql.Script, l *layout.Layout, loads period, undone map[*model.Entity]time.Time) {
 	for _, satellite := range Satellites(l.Project, l.Entity) {
 		if rows := storedRows(l, satellite); rows.Present() {
-			rows = rows.Where("s", sql.When(!needsParentKeys(satellite), l.Loaded.Of("s")+" >= "+loads.from))
+			from, goes := undone[satellite]
+			rows = rows.Where("s", sql.When(!needsParentKeys(satellite), l.Loaded.Of("s")+" >= "+loads.from), sql.When(goes, l.Loaded.Of("s")+" < "+l.Time(from)))
 			b.RefuseRows("check the satellites", "a satellite uses keys of those loads; undo "+satellite.Name+" first",
 				l.ShowKeys(l.Key, l.History.Where("h", loads.has(l.Loaded.Of("h")), l.Among(l.Key, "h", rows))))
 		}
@@ -96,6 +98,7 @@ func takeBack(b *sql.Script, l *layout.Layout, sets []write.ChangeSet, loads per
 	for _, set := range sets {
 		write.Apply(b, l, set)
 	}
+	write.Relabel(b, l) // the journal may be older than the labels
 	write.Forget(b, l, loads.from)
 }
 

@@ -120,7 +120,17 @@ func (b *Script) RefuseAllRows(name, refusal, query string, conditions ...plans.
 
 // Sample keeps a few of a query's rows for the report, if a count says that it has any.
 func (b *Script) Sample(name string, count Number, query string) {
-	b.add(plans.Step{Action: plans.Sample, Name: name, When: []plans.Condition{count.Any()}, SQL: b.Top(query, SampleSize)})
+	b.SampleMany(name, count, b.Top(query, SampleSize))
+}
+
+// SampleMany is Sample for as many rows as the executor keeps.
+func (b *Script) SampleMany(name string, count Number, query string) {
+	b.add(plans.Step{Action: plans.Sample, Name: name, When: []plans.Condition{count.Any()}, SQL: query})
+}
+
+// ListRows hands all of a query's rows to the caller, if a count says that it has any.
+func (b *Script) ListRows(name string, count Number, query string) {
+	b.add(plans.Step{Action: plans.List, Name: name, When: []plans.Condition{count.Any()}, SQL: query})
 }
 
 // Note tells the user something, if the conditions hold.

@@ -47,9 +47,12 @@ func (s Speller) SourceColumns(plain []plans.Column) (cs Columns) {
 
 var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
+// IsPlain reports whether a name needs no quotes but for its letter case.
+func IsPlain(name string) bool { return plainName.MatchString(name) }
+
 // FoldPlain gives a plain name the platform's letter case, so that SQL can use it without quotes.
 func (s Speller) FoldPlain(name string) string {
-	if plainName.MatchString(name) && !s.CaseBlind {
+	if IsPlain(name) && !s.CaseBlind {
 		return s.Fold(name)
 	}
 	return name

@@ -13,8 +13,8 @@ import (
 // literals alone; Finish removes the marks.
 const Break = "\x00\n"
 
-// Never is the condition that no row meets. The empty condition is the one that every row meets.
-const Never = "1 = 0"
+// Never is the condition that no row meets. Every row meets the empty condition, and Always where one has to be spelled.
+const Never, Always = "1 = 0", "1 = 1"
 
 const lineWidth = 96
 

@@ -15,6 +15,8 @@ import (
 type Attempt struct {
 	// Status is "undone" for an undo, and for what an undo has taken back.
 	Entity, Command, Status, RunID, Error string
+	// Table is the registered name of the table, for an attempt that has committed.
+	Table string
 	// LastSuccess is when the entity's latest load that still stands finished.
 	LoadTime, Finished, LastSuccess time.Time
 	Counts[int64]
@@ -42,22 +44,20 @@ attempts AS (
 ),
 ranked AS (
   SELECT a.*,
-    ROW_NUMBER() OVER (PARTITION BY {entity} ORDER BY a.finished_at DESC, a.seq DESC) AS recency,
-    MAX(CASE WHEN a.standing IN ('loaded', 'unchanged') THEN a.finished_at END) OVER (PARTITION BY {entity}) AS last_success
+    ROW_NUMBER() OVER (PARTITION BY a.entity, a.table_id ORDER BY a.finished_at DESC, a.seq DESC) AS recency,
+    MAX(CASE WHEN a.standing IN ('loaded', 'unchanged') THEN a.finished_at END) OVER (PARTITION BY a.entity, a.table_id) AS last_success
   FROM attempts a
 )
 SELECT a.entity, a.command, a.standing, a.run_id, a.{error}, a.seq,
   {times},
-  {counts}
+  {counts},
+  r.table_name
 FROM ranked a
+LEFT JOIN (SELECT DISTINCT r.table_id, r.table_name FROM {registry} r) r ON r.table_id = a.table_id
 WHERE a.recency <= {most}
-ORDER BY a.recency`
+ORDER BY a.finished_at DESC, a.recency`
 
-func (t Target) attempts(catalog dialect.Catalog, numbered string, only *model.Entity, most string) string {
-	named, entity := "", "a.entity"
-	if only != nil {
-		named, entity = "a.entity = "+t.String(only.Name), "CASE WHEN a.entity IS NULL THEN 0 ELSE 1 END"
-	}
+func (t Target) attempts(catalog dialect.Catalog, numbered, named, most string) string {
 	var times, counts []string
 	for _, name := range []string{"load_time", "finished_at", "last_success"} {
 		times = append(times, t.Text(sql.Timestamp, "a."+name)+" AS "+name+"_text")
@@ -65,29 +65,26 @@ func (t Target) attempts(catalog dialect.Catalog, numbered string, only *model.E
 	for _, name := range countColumns {
 		counts = append(counts, "a."+name)
 	}
-	if numbered == "" {
-		numbered = named
-	}
 	return sql.Finish(sql.FillQuery(attemptsQuery, sql.Args{
-		"sequence": t.sequence(catalog, numbered), "audit": t.readable(catalog, model.AuditTable), "named": named, "entity": entity,
+		"sequence": t.sequence(catalog, numbered), "audit": t.readable(catalog, model.AuditTable), "named": named, "registry": t.readable(catalog, model.RegistryTable),
 		"error": t.Quote(t.Fold("error")), "times": times, "counts": counts, "most": most,
 	}).String())
 }
 
-// RecentQuery asks for the latest n attempts of each entity, or of one, newest first.
-func (t Target) RecentQuery(catalog dialect.Catalog, only *model.Entity, n int) string {
-	return t.attempts(catalog, "", only, strconv.Itoa(n))
+// RecentQuery asks for the latest n attempts under each name and on each table, newest first.
+func (t Target) RecentQuery(catalog dialect.Catalog, n int) string {
+	return t.attempts(catalog, "", "", strconv.Itoa(n))
 }
 
 // AttemptsQuery asks for all the attempts on one life of an entity's table, newest first.
 func (t Target) AttemptsQuery(catalog dialect.Catalog, e *model.Entity, r Registration) string {
-	return t.attempts(catalog, t.ofTable(r), e, "")
+	return t.attempts(catalog, t.ofTable(r), "a.entity = "+t.String(e.Name), "")
 }
 
 // ParseAttempts reads the rows of either query.
 func ParseAttempts(rows [][]string) (attempts []Attempt, err error) {
 	for _, row := range rows {
-		a := Attempt{Entity: row[0], Command: row[1], Status: row[2], RunID: row[3], Error: row[4], Committed: row[5] != ""}
+		a := Attempt{Entity: row[0], Command: row[1], Status: row[2], RunID: row[3], Error: row[4], Committed: row[5] != "", Table: row[len(row)-1]}
 		for i, into := range []*time.Time{&a.LoadTime, &a.Finished, &a.LastSuccess} {
 			var bad error
 			*into, bad = plans.ParseTime(row[6+i])

@@ -31,12 +31,10 @@ func (c *Counts[N]) fields() []*N {
 	return []*N{&c.SourceRows, &c.Inserted, &c.Updated, &c.Deleted, &c.Restored, &c.Suppressed, &c.Stale}
 }
 
-// Sum adds up the counts of some attempts.
-func Sum(attempts []Attempt) (total Counts[int64]) {
-	for _, a := range attempts {
-		for i, n := range a.fields() {
-			*total.fields()[i] += *n
-		}
+// Plus adds other counts to some.
+func Plus(total, other Counts[int64]) Counts[int64] {
+	for i, n := range other.fields() {
+		*total.fields()[i] += *n
 	}
 	return total
 }
@@ -62,10 +60,15 @@ func (t Target) attempt(command string, e *model.Entity, counts Counts[sql.Numbe
 }
 
 // Note records an attempt that has no place in the entity's sequence, and so uses up no time.
-func (t Target) Note(b *sql.Script, command string, e *model.Entity, status string) {
-	values := t.attempt(command, e, Counts[sql.Number]{})
+func (t Target) Note(b *sql.Script, command string, e *model.Entity, status string, counts Counts[sql.Number]) {
+	values := t.attempt(command, e, counts)
 	values["status"] = t.String(status)
 	b.Exec("record the "+command, t.insertRow(model.AuditTable, values))
+}
+
+// NoteRewrite tells those who copy the history that rows have changed without a new load time.
+func (t Target) NoteRewrite(b *sql.Script, e *model.Entity) {
+	t.Note(b, "migrate", e, "rewritten", Counts[sql.Number]{})
 }
 
 // Failure plans the audit row of an attempt that was refused or failed.

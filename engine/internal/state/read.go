@@ -61,6 +61,7 @@ summary AS (
     COUNT(CASE WHEN a.standing = 'loaded' THEN 1 END) AS changes,
     COUNT(CASE WHEN a.standing IN ('loaded', 'unchanged') AND a.run_id = {run_id} THEN 1 END) AS run_done,
     COUNT(CASE WHEN a.load_id = {attempt_id} AND a.status <> 'failed' THEN 1 END) AS attempt_done,
+    MIN(CASE WHEN a.standing = 'loaded' THEN a.load_time END) AS first_change,
     MAX(CASE WHEN a.standing = 'loaded' THEN a.load_time END) AS last_change,
     MAX(CASE WHEN a.standing = 'loaded' AND a.recency = {keep_undo} THEN a.load_time END) AS oldest_undoable,
     MAX(CASE WHEN a.standing = 'loaded' AND a.command = 'adopt' THEN a.load_time END) AS adopted,
@@ -86,7 +87,7 @@ func (t Target) Read(catalog dialect.Catalog, e *model.Entity, r Registration) p
 		texts = append(texts, name)
 		return t.Text(sql.Timestamp, value) + " AS " + name
 	}
-	for _, name := range []string{"last_change", "oldest_undoable", "adopted", "undo_limit"} {
+	for _, name := range []string{"first_change", "last_change", "oldest_undoable", "adopted", "undo_limit"} {
 		times = append(times, timeOf(name, "s."+name))
 	}
 	times = append(times, timeOf("last_time", "a.load_time"), timeOf("last_finished", "a.finished_at"))
@@ -115,6 +116,8 @@ func (t Target) Read(catalog dialect.Catalog, e *model.Entity, r Registration) p
 type State struct {
 	// Last is the time of the last load, and Finished when it finished.
 	Last, Finished time.Time
+	// First is the time of the load that first filled the table.
+	First time.Time
 	// Memory is what that load left for the next. One of format 1 left none.
 	Memory *Memory
 	Marks  Marks
@@ -143,7 +146,7 @@ func Parse(values plans.Values) (s State, err error) {
 	}
 	s = State{
 		Last: timeOf("last_time"), Finished: timeOf("last_finished"), Adopted: timeOf("adopted"), UndoLimit: timeOf("undo_limit"),
-		AttemptDone: integer(values["attempt_done"]) > 0,
+		First: timeOf("first_change"), AttemptDone: integer(values["attempt_done"]) > 0,
 	}
 	if status := values["pending_status"]; status != "" {
 		s.Pending = &Pending{Undo: status == "undone", Time: timeOf("pending_time")}
@@ -169,6 +172,8 @@ type Memory struct {
 	Order string `json:"order,omitempty"`
 	// Reading fingerprints what the load took from a source that it follows. The marks hold only for that.
 	Reading string `json:"reading,omitempty"`
+	// Labels is the `version_key` and `first_valid_from` that all rows follow.
+	Labels string `json:"labels,omitempty"`
 	// Detection names the method, if that keeps the delete detection table by difference.
 	Detection string `json:"detection,omitempty"`
 }

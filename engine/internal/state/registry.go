@@ -27,6 +27,9 @@ type Definition struct {
 	Lengths map[string]int `json:"lengths,omitempty"`
 	// WereReal names the columns that were widened from single-precision floats.
 	WereReal []string `json:"were_real,omitempty"`
+	// VersionKey names that column, once there is one. FirstValidFrom is the setting, as canonical text.
+	VersionKey     string `json:"version_key,omitempty"`
+	FirstValidFrom string `json:"first_valid_from,omitempty"`
 	// Shallow marks a table of format 1 that lacks the index of its current rows.
 	Shallow bool `json:"shallow,omitempty"`
 	// Built fingerprints the columns, views and indexes, once all of them are in place.
@@ -51,8 +54,13 @@ LEFT JOIN {registry} r ON r.table_name = {name} OR r.format_version > {format}`
 func (t Target) RegistrationQuery(catalog dialect.Catalog, e *model.Entity) string {
 	return sql.Finish(sql.Fill(registrationQuery, sql.Args{
 		"clock": t.OneRow(t.Text(sql.Timestamp, t.Now) + " AS clock"), "registry": t.readable(catalog, model.RegistryTable),
-		"name": t.String(t.registeredName(e)), "format": strconv.Itoa(FormatVersion),
+		"name": t.String(t.RegisteredName(e)), "format": strconv.Itoa(FormatVersion),
 	}))
+}
+
+// RegisteredQuery asks for the name of each table that has been ddrun's.
+func (t Target) RegisteredQuery(catalog dialect.Catalog) string {
+	return sql.Finish(sql.SelectDistinct([]string{"r.table_name"}, t.readable(catalog, model.RegistryTable).As("r"), "r.table_id IS NOT NULL"))
 }
 
 // ParseRegistration reads the rows of that query. A table that does not exist gets a new id, made from
@@ -73,7 +81,7 @@ func (t Target) ParseRegistration(rows [][]string, catalog dialect.Catalog, e *m
 		}
 	}
 	if r.Definition == nil || catalog.Find(t.Dialect, t.Object(e, "")) == nil {
-		r.TableID = sql.Digest(attempt, t.registeredName(e)) + sql.Digest(attempt)
+		r.TableID = sql.Digest(attempt, t.RegisteredName(e)) + sql.Digest(attempt)
 	}
 	return r, now, nil
 }
@@ -89,7 +97,7 @@ func (t Target) Register(b *sql.Script, purpose string, e *model.Entity, r Regis
 	next := Registration{r.TableID, &d, r.revision + 1}
 	text, _ := json.Marshal(d) // strings and maps of strings always encode
 	b.Exec(purpose, t.insertRow(model.RegistryTable, map[string]string{
-		"table_name": t.String(t.registeredName(e)), "table_id": t.String(r.TableID), "revision": strconv.FormatInt(next.revision, 10),
+		"table_name": t.String(t.RegisteredName(e)), "table_id": t.String(r.TableID), "revision": strconv.FormatInt(next.revision, 10),
 		"format_version": strconv.Itoa(FormatVersion), "definition": t.String(string(text)), "created_at": t.Now,
 	}))
 	return next

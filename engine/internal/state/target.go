@@ -54,8 +54,8 @@ func (t Target) Objects(e *model.Entity) (names []dialect.Name) {
 	return names
 }
 
-// registeredName is one spelling for all that mean the entity's table.
-func (t Target) registeredName(e *model.Entity) string {
+// RegisteredName is one spelling for all that mean the entity's table.
+func (t Target) RegisteredName(e *model.Entity) string {
 	if name := t.Object(e, "").String(); !t.CaseBlind {
 		return name
 	}
@@ -63,7 +63,7 @@ func (t Target) registeredName(e *model.Entity) string {
 }
 
 // lockName also starts the names of the entity's scratch tables, since its lock guards them.
-func (t Target) lockName(e *model.Entity) string { return "ddrun_" + sql.Digest(t.registeredName(e)) }
+func (t Target) lockName(e *model.Entity) string { return "ddrun_" + sql.Digest(t.RegisteredName(e)) }
 
 // ScratchPrefix starts the name of each of the entity's scratch tables, where those outlast a session.
 func (t Target) ScratchPrefix(e *model.Entity) string { return t.lockName(e) + "_" }

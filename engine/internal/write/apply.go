@@ -55,7 +55,7 @@ func sortedInserts(b *sql.Script, l *layout.Layout, set ChangeSet) string {
 // like the stored one, it replaces the rows instead.
 func overwrite(b *sql.Script, t *layout.Table, query string) {
 	purpose, on := "overwrite rows in "+t.Name.Table, b.Match(t.Address, "t", "c")
-	if !b.LazyUpdate || !slices.ContainsFunc(t.Changeable(), func(c sql.Column) bool { return c.Type.Kind == plans.Other }) {
+	if !b.LazyUpdate || t.Partial || !slices.ContainsFunc(t.Changeable(), func(c sql.Column) bool { return c.Type.Kind == plans.Other }) {
 		b.Exec(purpose, b.Update(t.SQL, sql.Sub(query), on, assignments(t.Changeable())))
 		return
 	}

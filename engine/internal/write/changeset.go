@@ -46,13 +46,18 @@ func (set ChangeSet) Touched(queries ...string) string {
 // table's rows or those of them that matter. A row keeps its load time unless its values change.
 func Reconcile(l *layout.Layout, t *layout.Table, wanted, have sql.Relation) ChangeSet {
 	compared := t.Changeable().Without(l.Loaded, l.Hash)
+	if l.NeedsLabels() {
+		compared = compared.Without(l.Labels()...) // Relabel follows
+	}
 	set := ChangeSet{Table: t, Insert: sql.Select(t.Columns.Of("w"), wanted.As("w"), l.NotAmong(t.Address, "w", have))}
 	if len(compared) == 0 {
 		return set
 	}
 	updated := t.Columns.As(func(c sql.Column) string {
 		if c.Is(l.Loaded) {
-			return sql.Case(l.AnyDiffers(compared.Without(l.ValidTo), "w", "h"), c.Of("w"), c.Of("h"))
+			// A row that now lasts longer has swallowed another, which would else leave no trace of this load.
+			extended := sql.When(compared.Has(l.ValidTo), l.ValidTo.Of("w")+" > "+l.ValidTo.Of("h"))
+			return sql.Case(sql.Or(l.AnyDiffers(compared.Without(l.ValidTo), "w", "h"), extended), c.Of("w"), c.Of("h"))
 		}
 		return c.Of("w")
 	})
@@ -63,4 +68,11 @@ func Reconcile(l *layout.Layout, t *layout.Table, wanted, have sql.Relation) Cha
 // ByKey is a table as a change set sees it that removes all the rows with some values.
 func ByKey(name dialect.Name, table string, key sql.Columns) *layout.Table {
 	return &layout.Table{Relation: sql.Relation{SQL: table, Columns: key}, Name: name, Address: key}
+}
+
+// Some is a table as a change set sees it that updates some columns in all the rows with some values.
+func Some(t *layout.Table, by, columns sql.Columns) *layout.Table {
+	some := ByKey(t.Name, t.SQL, by)
+	some.Columns, some.Partial = by.Plus(columns...), true
+	return some
 }

@@ -60,6 +60,10 @@ func Commit(b *sql.Script, l *layout.Layout, load Load) {
 			})
 		}
 	})
+	if l.NeedsLabels() {
+		Relabel(b, l)
+		l.NoteRewrite(b, l.Entity)
+	}
 	for _, each := range layouts {
 		each.Complete(b)
 	}
