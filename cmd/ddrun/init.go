@@ -17,6 +17,7 @@ import (
 	"github.com/ddrun/ddrun/drivers/duckdb"
 	"github.com/ddrun/ddrun/drivers/files"
 	"github.com/ddrun/ddrun/engine/model"
+	"github.com/ddrun/ddrun/internal/glob"
 	"github.com/ddrun/ddrun/plans"
 )
 
@@ -114,8 +115,10 @@ func scalar(s string) string {
 // propose writes an entity for a source.
 func (a *app) propose(ctx context.Context, from, name string, key []string) (string, error) {
 	describe := a.tableSource
-	if dataFile.MatchString(from) {
-		describe = a.fileSource
+	if _, err := os.Stat(from); dataFile.MatchString(from) || err == nil && filepath.Ext(from) != "" {
+		describe = func(ctx context.Context, from string) (string, string, []string, error) {
+			return a.fileSource(ctx, from, key)
+		}
 	}
 	source, base, guess, err := describe(ctx, from)
 	if err != nil {
@@ -127,12 +130,9 @@ func (a *app) propose(ctx context.Context, from, name string, key []string) (str
 			return "", usage("no column of %s looks like its key; name it with --key", from)
 		}
 	}
-	for i := range key {
-		key[i] = scalar(key[i])
-	}
 	name = cmp.Or(name, strings.Trim(notInName.ReplaceAllString(strings.ToLower(base), "_"), "_"))
-	return fmt.Sprintf("  %s:\n    source:%s\n    key: [%s]%s\n    delete_detection: {method: FullSet}  # the source has every valid row, each time\n",
-		scalar(name), source, strings.Join(key, ", "), remark), nil
+	return fmt.Sprintf("  %s:\n    source:%s\n    key: %s%s\n    delete_detection: {method: FullSet}  # the source has every valid row, each time\n",
+		scalar(name), source, listOf(key), remark), nil
 }
 
 func (a *app) tableSource(ctx context.Context, from string) (source, base string, key []string, err error) {
@@ -157,22 +157,66 @@ func (a *app) tableSource(ctx context.Context, from string) (source, base string
 	return " " + scalar(from), base, key, err
 }
 
-func (a *app) fileSource(ctx context.Context, from string) (source, base string, key []string, err error) {
+// fileSource finds the header by the key's names, if they are given.
+func (a *app) fileSource(ctx context.Context, from string, given []string) (source, base string, key []string, err error) {
 	path, err := filepath.Abs(from)
 	if err != nil {
 		return "", "", nil, err
 	}
-	types, key, err := files.Propose(ctx, files.Spec{Pattern: path, OpenDuckDB: duckdb.Open})
+	spec := files.Spec{Pattern: path, OpenDuckDB: duckdb.Open}
+	for _, name := range given {
+		spec.Expect = append(spec.Expect, strings.Trim(name, `"`))
+	}
+	p, err := files.Propose(ctx, spec)
+	if err != nil {
+		return "", "", nil, err
+	}
+	if p.Note != "" {
+		a.say(a.stdout, "%s", p.Note)
+	}
+	// A pattern such as orders/region=*/part-* is named after its folder.
+	for _, name := range glob.Names(path) {
+		name, _, _ = strings.Cut(name, ".")
+		if words := strings.Trim(notInName.ReplaceAllString(name, "_"), "_"); words != "" && words != "part" && !strings.Contains(name, "=") {
+			base = name
+		}
+	}
 	if relative, failure := filepath.Rel(a.project.Dir, path); failure == nil && !filepath.IsAbs(from) {
 		path = filepath.ToSlash(relative)
 	}
-	source = "\n      file: " + scalar(path)
-	for i, c := range types {
-		if i == 0 {
-			source += "\n      types:"
+	return "\n      " + strings.Join(fileSettings(path, p.Spec), "\n      "), base, p.Key, nil
+}
+
+// fileSettings writes a line for each option that is set.
+func fileSettings(path string, spec files.Spec) (lines []string) {
+	add := func(set bool, format string, args ...any) {
+		if set {
+			lines = append(lines, fmt.Sprintf(format, args...))
 		}
-		source += "\n        " + scalar(c.Name) + ": " + c.Type.String()
 	}
-	base, _, _ = strings.Cut(filepath.Base(from), ".")
-	return source, base, key, err
+	add(true, "file: %s", scalar(path))
+	add(spec.Format != "", "format: %s", spec.Format)
+	add(spec.Encoding != "", "encoding: %s  # a guess, since the file is not UTF-8", spec.Encoding)
+	add(spec.SkipRows > 0, "skip_rows: %d", spec.SkipRows)
+	add(spec.SkipFooter > 0, "skip_footer: %d", spec.SkipFooter)
+	add(spec.Header != nil, "header: %s  # the first line looks like data; rename these here and below", listOf(spec.Header))
+	add(spec.Delimiter != "", "delimiter: %s", scalar(spec.Delimiter))
+	add(spec.Quote != "", "quote: %s", scalar(spec.Quote))
+	add(spec.Escaped, `escape: '\'`)
+	add(spec.NullValues != nil, "null_values: %s", listOf(spec.NullValues))
+	add(spec.KeepsQuotedEmpty, "quoted_empty: text")
+	add(spec.DateFormat != "", "date_format: %s", spec.DateFormat)
+	add(spec.Types != nil, "types:")
+	for _, c := range spec.Types {
+		add(true, "  %s: %s", scalar(c.Name), c.Type)
+	}
+	return lines
+}
+
+func listOf(texts []string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = scalar(text)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
 }

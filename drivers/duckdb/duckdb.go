@@ -4,7 +4,6 @@ package duckdb
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"net/url"
 	"os"
@@ -111,22 +110,9 @@ func (*Database) Classify(err error) drivers.Fault {
 
 type conn struct{ *drivers.SQLConn }
 
-func (c conn) Ingest(ctx context.Context, table string, _ []string, rows drivers.Rows) error {
-	return c.Conn.Raw(func(raw any) error {
-		appender, err := duckdb.NewAppender(raw.(driver.Conn), "temp", "main", table)
-		if err != nil {
-			return err
-		}
-		var values []driver.Value
-		err = rows(func(row drivers.Row) error {
-			values = values[:0]
-			for _, value := range row {
-				if values = append(values, nil); value.Valid {
-					values[len(values)-1] = value.String
-				}
-			}
-			return errors.Join(ctx.Err(), appender.AppendRow(values...))
-		})
-		return errors.Join(err, appender.Close())
-	})
+// ReadsFiles reports whether this database's own SQL may read local files.
+func (c conn) ReadsFiles(ctx context.Context) bool {
+	const allowed = "SELECT 1 WHERE current_setting('enable_external_access') AND current_setting('disabled_filesystems') = ''"
+	rows, err := drivers.Collect(ctx, c, allowed)
+	return err == nil && len(rows) == 1
 }

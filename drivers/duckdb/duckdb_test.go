@@ -2,6 +2,8 @@ package duckdb
 
 import (
 	"database/sql"
+	"errors"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -38,4 +40,32 @@ func TestUseLeavesTheCallersPoolAsItWas(t *testing.T) {
 	require.Equal(t, zone, ask("SELECT current_setting('TimeZone')"))
 	require.Equal(t, "0", ask("SELECT count(*) FROM duckdb_tables() WHERE temporary"))
 	require.Equal(t, 1, pool.Stats().Idle, "the pool still keeps idle connections")
+}
+
+func TestIngestCastsAndStopsAtEitherSidesError(t *testing.T) {
+	db, err := Open("duckdb::memory:")
+	require.NoError(t, err)
+	defer func() { require.NoError(t, db.Close()) }()
+	conn, err := db.Connect(t.Context())
+	require.NoError(t, err)
+	defer func() { require.NoError(t, conn.Close()) }()
+	require.NoError(t, conn.Exec(t.Context(), "CREATE TEMP TABLE scratch (n BIGINT, v VARCHAR)"))
+	ingest := func(rows int, suffix string, last error) error {
+		return conn.Ingest(t.Context(), "scratch", []string{"n", "v"}, func(emit func(drivers.Row) error) error {
+			for n := range rows {
+				if err := emit(drivers.Row{{String: strconv.Itoa(n) + suffix, Valid: true}, {Valid: n%2 == 0}}); err != nil {
+					return err
+				}
+			}
+			return last
+		})
+	}
+	require.NoError(t, ingest(10_000, "", nil))
+	got, err := drivers.Collect(t.Context(), conn, "SELECT count(v), sum(n)::BIGINT FROM scratch")
+	require.NoError(t, err)
+	require.Equal(t, [][]string{{"5000", "49995000"}}, got)
+
+	stop := errors.New("stop")
+	require.ErrorIs(t, ingest(10_000, "", stop), stop)
+	require.ErrorContains(t, ingest(1<<30, "x", nil), "convert")
 }

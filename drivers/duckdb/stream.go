@@ -3,7 +3,6 @@ package duckdb
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -11,71 +10,64 @@ import (
 	"github.com/ddrun/ddrun/drivers"
 )
 
-// batchBytes is about how much of a result is handed on at a time.
-const batchBytes = 256 << 10
-
 // Stream emits some texts for each row of a relation, once in a session. It has the query call a function
-// for each row, because the client would hold a whole result in memory. The query gets its own goroutine,
+// with the rows, because the client would hold a whole result in memory. The query gets its own goroutine,
 // so that emit never runs inside a callback from C.
-func (c conn) Stream(ctx context.Context, texts []string, from string, emit func(drivers.Row) error) (err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	out := &sink{batches: make(chan drivers.Row, 2), done: ctx.Done()}
-	if err := duckdb.RegisterScalarUDF(c.Conn, "deliver", out); err != nil {
-		return err
-	}
-	var queryErr error
-	go func() {
-		defer close(out.batches)
-		if queryErr = c.Exec(ctx, "SELECT count(deliver("+strings.Join(texts, ", ")+")) FROM "+from); queryErr == nil {
-			queryErr = out.flush()
+func (c conn) Stream(ctx context.Context, texts []string, from string, emit func(drivers.Row) error) error {
+	return relay(ctx, len(texts), func(ctx context.Context, send func(drivers.Row) error) error {
+		if err := duckdb.RegisterScalarUDF(c.Conn, "deliver", &sink{send}); err != nil {
+			return err
 		}
-	}()
-	for batch := range out.batches {
-		for ; err == nil && len(batch) > 0; batch = batch[len(texts):] {
-			if err = emit(batch[:len(texts):len(texts)]); err != nil {
-				cancel()
-			}
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return queryErr
+		return c.Exec(ctx, "SELECT count(deliver("+strings.Join(texts, ", ")+")) FROM "+from)
+	}, emit)
 }
 
-// sink is the SQL function that gathers its arguments into batches of rows laid end to end.
-type sink struct {
-	batches chan drivers.Row
-	done    <-chan struct{}
-	batch   drivers.Row
-	bytes   int
-}
+// sink is the SQL function that sends its arguments on, as batches of rows laid end to end.
+type sink struct{ send func(drivers.Row) error }
 
 func (*sink) Config() duckdb.ScalarFuncConfig {
-	text, _ := duckdb.NewTypeInfo(duckdb.TYPE_VARCHAR)
-	return duckdb.ScalarFuncConfig{VariadicTypeInfo: text, ResultTypeInfo: text, Volatile: true, SpecialNullHandling: true}
+	flag, _ := duckdb.NewTypeInfo(duckdb.TYPE_BOOLEAN)
+	return duckdb.ScalarFuncConfig{VariadicTypeInfo: varchar(), ResultTypeInfo: flag, Volatile: true, SpecialNullHandling: true}
 }
 
 func (s *sink) Executor() duckdb.ScalarFuncExecutor {
-	return duckdb.ScalarFuncExecutor{RowExecutor: func(values []driver.Value) (any, error) {
-		for _, value := range values {
-			text, valid := value.(string)
-			s.batch, s.bytes = append(s.batch, sql.NullString{String: text, Valid: valid}), s.bytes+len(text)+24
-		}
-		if s.bytes < batchBytes {
-			return nil, nil
-		}
-		return nil, s.flush()
+	return duckdb.ScalarFuncExecutor{ChunkContextExecutor: func(_ context.Context, state *duckdb.ChunkIteratorState) error {
+		return s.deliver(state.GetInputChunk())
 	}}
 }
 
-func (s *sink) flush() error {
-	select {
-	case s.batches <- s.batch:
-		s.batch, s.bytes = make(drivers.Row, 0, len(s.batch)), 0
-		return nil
-	case <-s.done:
-		return context.Canceled
+func (s *sink) deliver(chunk *duckdb.DataChunk) error {
+	views := make([]duckdb.VectorView[string], chunk.ColumnCount())
+	for i := range views {
+		vector, err := chunk.GetVector(i)
+		if err == nil {
+			views[i], err = duckdb.GetVectorView[string](vector)
+		}
+		if err != nil {
+			return err
+		}
 	}
+	for row, rows := 0, chunk.GetSize(); row < rows; {
+		// The texts are DuckDB's until they are copied, which takes one allocation for a batch.
+		batch, bytes := make(drivers.Row, 0, batchValues+len(views)), 0
+		for ; row < rows && bytes < batchBytes && len(batch) < batchValues; row++ {
+			for _, view := range views {
+				text, valid, err := view.GetValueBorrowed(row)
+				if err != nil {
+					return err
+				}
+				batch, bytes = append(batch, sql.NullString{String: text, Valid: valid}), bytes+len(text)
+			}
+		}
+		var copies strings.Builder
+		copies.Grow(bytes)
+		for i, value := range batch {
+			copies.WriteString(value.String)
+			batch[i].String = copies.String()[copies.Len()-len(value.String):]
+		}
+		if err := s.send(batch); err != nil {
+			return err
+		}
+	}
+	return nil
 }

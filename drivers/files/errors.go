@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,17 +11,27 @@ import (
 )
 
 // badData is an error in a file's content.
-type badData string
+type badData struct{ error }
 
-func (e badData) Error() string { return string(e) }
-func (badData) Unwrap() error   { return drivers.ErrBadData }
+func (e badData) Unwrap() []error { return []error{drivers.ErrBadData, e.error} }
+
+// mendable is an error that an option would cure. Propose applies mend, and reads the files again.
+type mendable struct {
+	error
+	mend func(*Spec)
+}
+
+func (e mendable) Unwrap() error { return e.error }
+
+// errEmpty marks a file that holds neither a header nor a row.
+var errEmpty = errors.New("is empty")
 
 // fileError reports bad content, at a place such as "line 3" if there is one.
 func fileError(path, place, format string, args ...any) error {
 	if place != "" {
 		place = ", " + place
 	}
-	return badData(show(path) + place + ": " + fmt.Sprintf(format, args...))
+	return badData{fmt.Errorf("%s%s: %w", show(path), place, fmt.Errorf(format, args...))}
 }
 
 func changed(path string) error {
@@ -39,7 +50,7 @@ type badValue struct {
 func (m *badValue) Error() string { return quote(m.value) + " " + m.why.Error() }
 
 func (m *badValue) at(path, place string, cols []plans.Column) error {
-	return fileError(path, place+", column "+quote(cols[m.column].Name), "%v", m)
+	return fileError(path, place+", column "+quote(cols[m.column].Name), "%s %w", quote(m.value), m.why)
 }
 
 // quote makes a file's text short and safe for a terminal.

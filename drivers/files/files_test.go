@@ -184,12 +184,11 @@ func TestPropose(t *testing.T) {
 		{"id\n", "", ""},
 	} {
 		spec := Spec{Pattern: write(t, t.TempDir(), "a.csv", c.content)}
-		proposed, key, err := Propose(t.Context(), spec)
+		p, err := Propose(t.Context(), spec)
 		require.NoError(t, err)
-		assert.Equal(t, c.types, spell(proposed))
-		assert.Equal(t, c.key, strings.Join(key, " "))
-		spec.Types = proposed
-		_, err = read(spec)
+		assert.Equal(t, c.types, spell(p.Types))
+		assert.Equal(t, c.key, strings.Join(p.Key, " "))
+		_, err = read(p.Spec)
 		assert.NoError(t, err, "the proposal must load the file")
 	}
 }
@@ -205,19 +204,107 @@ func TestJSONLines(t *testing.T) {
 	}, got)
 
 	for second, want := range map[string]string{
-		`{"id":2,"s":"a`:    "cut off",
-		`[{"id":2}]`:        "not a JSON object",
-		`{"id":2}{"id":3}`:  "not valid JSON",
-		`{"id":2,"Id":3}`:   `"Id" twice`,
-		`{"id":2.5}`:        `column "id": "2.5" has more decimals`,
-		`{"s":"\u0000"}`:    "NUL",
-		`{"s":"\ud83d"}`:    "surrogate",
-		"{\"s\":\"\xe9\"}":  "not valid UTF-8",
-		`{"s":` + long("["): "limit of 16 MiB",
+		`{"id":2,"s":"a`:     "cut off",
+		`["id",2]`:           "not a JSON object",
+		`[{"id":2},`:         "cut off",
+		`[{"id":2}`:          "cut off",
+		`{"id":2`:            "cut off",
+		`{"id":2},{"id":3}`:  "not valid JSON",
+		`{"id":2,"Id":3}`:    `"Id" twice`,
+		`{"id":2.5}`:         `column "id": "2.5" has more decimals`,
+		`{"s":"\u0000"}`:     "NUL",
+		`{"s":"\ud83d"}`:     "surrogate",
+		"{\"s\":\"\xe9\"}":   "not valid UTF-8",
+		`{"s":"` + long("x"): "limit of 16 MiB",
 	} {
 		_, err := readText(t, "a.jsonl", `{"id":1}`+"\n"+second, Spec{Types: types("id:int")})
 		refused(t, err, "line 2", want)
 	}
+}
+
+func TestJSONArrayAndNulls(t *testing.T) {
+	for _, content := range []string{"[\n  {\n    \"id\": 1\n  },\n  null, {\"id\": 2}\n]", "{\"id\":1}\nnull\n{\"id\":2}\n"} {
+		got, err := readText(t, "a.json", content, Spec{})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"id", "1", "2"}, got)
+	}
+	// The limit is on one object, however long the line.
+	object := `{"id":"` + strings.Repeat("x", MaxRecord/2) + `"}`
+	got, err := readText(t, "a.json", "["+object+","+object+","+object+"]", Spec{})
+	require.NoError(t, err)
+	assert.Len(t, got, 4)
+	whole := gzipped(strings.Repeat(`{"id":1}`+"\n", 100))
+	for n := range len(whole) {
+		_, err := readText(t, "a.jsonl.gz", whole[:n], Spec{Batch: n > 0})
+		refused(t, err)
+	}
+}
+
+func TestOnlyABatchOfJSONMayBeEmpty(t *testing.T) {
+	spec := Spec{Expect: []string{"id"}, Usual: types("name:text"), Types: types("lsn:int")}
+	for _, content := range []string{"", "\n", "null\n", "[]"} {
+		spec.Batch = true
+		got, err := readText(t, "a.jsonl", content, spec)
+		require.NoError(t, err)
+		assert.Equal(t, []string{"id|name|lsn"}, got)
+		spec.Batch = false
+		_, err = readText(t, "a.jsonl", content, spec)
+		refused(t, err, "is empty")
+	}
+	_, err := readText(t, "a.csv", "", Spec{Batch: true})
+	refused(t, err, "0 bytes")
+}
+
+func TestFoldersOfSpark(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "dt=2025-01-01")
+	write(t, dir, "region=n%2Fe 5%25/year=2024/part-0.csv", "id\n1\n")
+	write(t, dir, "region=__HIVE_DEFAULT_PARTITION__/year=2025/part-0.csv", "id,year\n2,1999\n")
+	write(t, dir, "region=south/year=2025/part-1.csv", "")
+	write(t, dir, "region=south/year=2025/.part-1.csv.crc", "crc")
+	spec := Spec{Pattern: filepath.Join(dir, "**"), Expect: []string{"id", "region"}, Types: types("year:int")}
+	_, err := read(spec)
+	refused(t, err, "part-1.csv", "0 bytes")
+
+	write(t, dir, "_SUCCESS", "")
+	got, err := read(spec)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"id|year|region", "2|1999|~", "1|2024|n/e 5%"}, got)
+
+	_, err = read(Spec{Pattern: filepath.Join(dir, "region=south", "**")})
+	refused(t, err, "0 bytes")
+	write(t, dir, "other.csv", "")
+	_, err = read(spec)
+	refused(t, err, "other.csv", "0 bytes")
+	write(t, dir, "_temporary/0/part-2.csv", "id\n3\n")
+	_, err = read(spec)
+	refused(t, err, "has not finished")
+}
+
+func TestProposedOptions(t *testing.T) {
+	two := []string{"column1", "column2"}
+	for content, want := range map[string]Spec{
+		"1,Ann\n2,Bo\n":                              {Header: two, Delimiter: ",", Types: types("column1:bigint")},
+		"C01;C01\nC02;x\n":                           {Header: two, Delimiter: ";"},
+		"1\ta\\\tb\n2\t\\N\n":                        {Header: two, Delimiter: "\t", Escaped: true, Quote: "none", Types: types("column1:bigint")},
+		"name,2024\nAnn,x\n":                         {Header: two, Delimiter: ","},
+		"id,2024\n1,5\n":                             {Types: types("id:bigint 2024:bigint")},
+		"name,city\nAnn,Rome\n":                      {},
+		"Report 2025\n\na;b\nx;\xe9\ny;z\nThe end\n": {SkipRows: 2, SkipFooter: 1, Encoding: "windows-1252"},
+		"a,n\nNULL,n/a\nx,1\n":                       {NullValues: []string{"NULL", "n/a"}, Types: types("n:bigint")},
+		"land,n\nNA,NA\nDE,1\n":                      {},
+		"a,b\nC:\\dir,\\N\nx,y\n":                    {NullValues: []string{`\N`}},
+		"a,b\nx,\"\"\ny,\n":                          {KeepsQuotedEmpty: true},
+		"a\tb\nx\t\"Big\ny\t5\"\n":                   {Quote: "none"},
+		"a,day\nx,01/02/2024\ny,13/02/2024\n":        {DateFormat: "DD/MM/YYYY", Types: types("day:date")},
+		"a,at\nx,31-JAN-25 10.05.07.000000 AM\n":     {DateFormat: "DD-MON-YY", Types: types("at:timestamp")},
+	} {
+		want.Pattern = write(t, t.TempDir(), "a.csv", content)
+		p, err := Propose(t.Context(), Spec{Pattern: want.Pattern})
+		assert.NoError(t, err, content)
+		assert.Equal(t, want, p.Spec, content)
+	}
+	_, err := Propose(t.Context(), Spec{Pattern: write(t, t.TempDir(), "a.csv", "id,a,b\n1,x,y\n2,x")})
+	refused(t, err, "cut off")
 }
 
 func long(s string) string { return strings.Repeat(s, MaxRecord+1) }

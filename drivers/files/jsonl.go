@@ -1,140 +1,213 @@
 package files
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/plans"
+	"github.com/ddrun/ddrun/plans/value"
 )
 
-type jsonTable struct {
-	path string
-	spec Spec
-	cols []plans.Column
-	// valid is set once the syntax has been checked, so that later passes skip that.
-	valid bool
-}
-
-// openJSON reads the whole file, since any line may bring a new key.
-func openJSON(ctx context.Context, path string, spec Spec) (table, error) {
-	t := &jsonTable{path: path, spec: spec}
+// openJSON reads the whole file, since any object may bring a new key.
+func (f *file) openJSON(ctx context.Context, spec Spec) error {
+	if spec.SkipRows > 0 {
+		return fileError(f.path, "", "is JSON, and skip_rows is for CSV; remove the option and the lines")
+	}
 	seen := map[string]bool{}
-	err := t.objects(ctx, func(object gjson.Result, at int) error {
-		for key := range object.ForEach {
-			if !seen[key.Str] && len(seen) <= MaxColumns {
-				name := strings.Clone(key.Str)
-				if seen[name] = true; index(t.cols, name) < 0 {
-					t.cols = append(t.cols, textColumn(name))
-				}
-			}
+	r := jsonReader{path: f.path, spec: spec}
+	err := r.objects(ctx, func(key []byte, _ jsontext.Value) error {
+		if seen[string(key)] {
+			return nil
 		}
-		if len(seen) > MaxColumns {
-			return fileError(path, line(at), "brings the keys past the limit of %d columns", MaxColumns)
+		if seen[string(key)] = true; len(seen) > MaxColumns {
+			return fileError(f.path, r.place(), "brings the keys past the limit of %d columns", MaxColumns)
+		}
+		if index(f.cols, string(key)) < 0 {
+			f.cols = append(f.cols, textColumn(string(key)))
 		}
 		return nil
-	})
-	if err == nil && len(t.cols) == 0 {
-		err = fileError(path, "", "holds no JSON object with a key")
+	}, func() error { return nil })
+	if err == nil && len(f.cols) == 0 {
+		err = fileError(f.path, "", "%w: it holds no JSON object with a key", errEmpty)
 	}
-	t.valid = true
-	return t, err
+	// An array shows a cut by its missing bracket.
+	f.plain = !isGzip(f.path) && !r.array
+	f.scan = func(ctx context.Context, want []plans.Column, emit func(drivers.Row) error) error {
+		return (&jsonReader{path: f.path, spec: spec}).scan(ctx, seen, want, emit)
+	}
+	return err
 }
 
-func (t *jsonTable) columns() []plans.Column { return t.cols }
+// jsonReader is one pass over a file.
+type jsonReader struct {
+	path string
+	spec Spec
+	in   *text
+	// read counts the bytes handed to the decoder, and start is the offset of the latest object.
+	read, start int64
+	array       bool
+	key         []byte
+}
 
-func (t *jsonTable) objects(ctx context.Context, each func(object gjson.Result, at int) error) error {
-	in, err := openText(t.path, t.spec.Encoding)
-	if err != nil {
+// Read stops a long object before the decoder holds much more than the limit.
+func (r *jsonReader) Read(p []byte) (int, error) {
+	room := r.start + MaxRecord + 1 - r.read
+	if room <= 0 {
+		return 0, errTooLong
+	}
+	n, err := r.in.Read(p[:min(int64(len(p)), room)])
+	r.read += int64(n)
+	return n, err
+}
+
+// objects passes on each key with its value, and calls done after each object. The objects follow each
+// other, or stand in an array.
+func (r *jsonReader) objects(ctx context.Context, member func(key []byte, v jsontext.Value) error, done func() error) (err error) {
+	if r.in, err = openText(r.path, r.spec.Encoding); err != nil {
 		return err
 	}
-	defer in.close()
-	if err := in.skip(t.spec.SkipRows); err != nil {
-		return err
-	}
-	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, MaxRecord)
-	at := t.spec.SkipRows + 1
-	// After a failed read, the scanner still offers the part of a line that it has.
-	for ; lines.Scan() && lines.Err() == nil; at++ {
-		if at%1024 == 0 && ctx.Err() != nil {
+	defer r.in.close()
+	// Repeated keys and invalid text are refused where a column can be named.
+	d := jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for count := 0; ; count++ {
+		if count%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		in.nextRecord()
-		raw := bytes.TrimSpace(lines.Bytes())
-		switch {
-		case len(raw) == 0:
-			continue
-		case raw[0] != '{':
-			return fileError(t.path, line(at), "%s is not a JSON object; JSON Lines has one on each line, with no array around them", quote(string(raw)))
-		case !t.valid && !json.Valid(raw):
-			return fileError(t.path, line(at), "%s is not valid JSON (%v); the file is cut off, or an object is not on a line of its own",
-				quote(string(raw)), json.Unmarshal(raw, new(json.RawMessage)))
+		token, err := d.ReadToken()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return r.explain(err)
 		}
-		if err := each(gjson.ParseBytes(raw), at); err != nil {
+		switch r.start = d.InputOffset(); {
+		case token.Kind() == '{':
+			if err := r.members(d, member); err != nil {
+				return err
+			}
+			if err := done(); err != nil {
+				return err
+			}
+		case token.Kind() == '[' && d.StackDepth() == 1:
+			r.array = true
+		case token.Kind() != ']' && token.Kind() != 'n':
+			return fileError(r.path, r.place(), "%s is not a JSON object; write one object for each row, on lines of their own or in one array", quote(token.String()))
+		}
+	}
+}
+
+func (r *jsonReader) members(d *jsontext.Decoder, member func(key []byte, v jsontext.Value) error) error {
+	for d.PeekKind() != '}' {
+		v, err := d.ReadValue()
+		if err == nil {
+			if r.key, err = jsontext.AppendUnquote(r.key[:0], v); err != nil {
+				return fileError(r.path, r.place(), "the key %s %w", quote(string(v)), badString(v))
+			}
+			v, err = d.ReadValue()
+		}
+		if err != nil {
+			return r.explain(err)
+		}
+		if err := member(r.key, v); err != nil {
 			return err
 		}
 	}
-	if err = lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		err = errTooLong
-	}
-	if err != nil {
-		return in.explain(err, at)
-	}
-	return nil
+	_, err := d.ReadToken()
+	return err
 }
 
-func (t *jsonTable) scan(ctx context.Context, want []plans.Column, emit func(drivers.Row) error) error {
-	row := make(drivers.Row, len(want))
-	setOn := make([]int, len(want)) // the line that last set each column
+func (r *jsonReader) explain(err error) error {
+	if errors.Is(err, errTooLong) {
+		return fileError(r.path, r.place(), "%w", errTooLong)
+	}
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	if !ok {
+		return errors.Unwrap(err) // the decoder has wrapped the error of a read
+	}
+	if !errors.Is(err, io.ErrUnexpectedEOF) {
+		r.start = syntax.ByteOffset
+	}
+	return fileError(r.path, r.place(), "is not valid JSON (%v); the file is cut off or damaged", syntax.Err)
+}
+
+// place reads the file again to find the line of the latest object, which only an error needs.
+func (r *jsonReader) place() string {
+	n := 1
+	if in, err := openText(r.path, r.spec.Encoding); err == nil {
+		defer in.close()
+		before, block := io.LimitReader(in, r.start), make([]byte, 64<<10)
+		for got := 0; err == nil; n += bytes.Count(block[:got], []byte("\n")) {
+			got, err = before.Read(block)
+		}
+	}
+	return line(n)
+}
+
+func (r *jsonReader) scan(ctx context.Context, keys map[string]bool, want []plans.Column, emit func(drivers.Row) error) error {
 	places := map[string]int{}
-	return t.objects(ctx, func(object gjson.Result, at int) error {
-		clear(row)
-		for key, value := range object.ForEach {
-			i, ok := places[key.Str]
-			if !ok {
-				if index(t.cols, key.Str) < 0 {
-					return changed(t.path)
-				}
-				i = index(want, key.Str)
-				places[strings.Clone(key.Str)] = i
-			}
-			if i < 0 {
-				continue
-			}
-			if setOn[i] == at {
-				return fileError(t.path, line(at), "has the key %s twice (letter case does not count)", quote(key.Str))
-			}
-			setOn[i], row[i] = at, t.value(value, want[i].Type.Kind)
-			if strings.Contains(value.Str, "\ufffd") && !strings.Contains(value.Raw, "\ufffd") && !strings.Contains(strings.ToLower(value.Raw), `\ufffd`) {
-				return (&badValue{i, value.Raw, errors.New("holds half of a surrogate pair, which is no character")}).at(t.path, line(at), want)
-			}
+	for key := range keys {
+		places[key] = index(want, key)
+	}
+	row, set := make(drivers.Row, len(want)), make([]bool, len(want))
+	err := r.objects(ctx, func(key []byte, v jsontext.Value) (err error) {
+		i, known := places[string(key)]
+		switch {
+		case !known:
+			return changed(r.path)
+		case i < 0:
+			return nil
+		case set[i]:
+			return fileError(r.path, r.place(), "has the key %s twice (letter case does not count)", quote(string(key)))
 		}
-		err := emit(row)
-		if m, ok := errors.AsType[*badValue](err); ok {
-			return m.at(t.path, line(at), want)
+		set[i] = true
+		if row[i], err = r.value(v, want[i].Type.Kind); err != nil {
+			return &badValue{i, string(v), badString(v)}
 		}
-		return err
+		return nil
+	}, func() error {
+		defer clear(row)
+		clear(set)
+		return emit(row)
 	})
+	if m, ok := errors.AsType[*badValue](err); ok {
+		return m.at(r.path, r.place(), want)
+	}
+	return err
 }
 
-func (t *jsonTable) value(v gjson.Result, kind plans.Kind) sql.NullString {
-	text := v.Raw
+func (r *jsonReader) value(v jsontext.Value, kind plans.Kind) (sql.NullString, error) {
 	switch {
-	case v.Type == gjson.Null:
-		return sql.NullString{}
-	case v.Type == gjson.String && kind != plans.JSON:
-		text = v.Str
-	case v.Type == gjson.Number && t.spec.Decimal == "," && (kind == plans.Int || kind == plans.Decimal || kind == plans.Float):
+	case v.Kind() == 'n':
+		return sql.NullString{}, nil
+	case v.Kind() == '"' && kind != plans.JSON:
+		var small [64]byte
+		unquoted, err := jsontext.AppendUnquote(small[:0], v)
+		return sql.NullString{String: string(unquoted), Valid: true}, err
+	case v.Kind() == '0' && r.spec.Decimal == "," && (kind == plans.Int || kind == plans.Decimal || kind == plans.Float):
 		// The option describes numbers in strings; JSON's own always have a point.
-		text = strings.Replace(text, ".", ",", 1)
+		return sql.NullString{String: strings.Replace(string(v), ".", ",", 1), Valid: true}, nil
 	}
-	return sql.NullString{String: text, Valid: true}
+	return sql.NullString{String: string(v), Valid: true}, nil
+}
+
+// badString says why a JSON string is no text.
+func badString(v jsontext.Value) error {
+	return cmp.Or(value.CheckText(string(v), 0), errors.New("holds half of a surrogate pair, which is no character"))
+}
+
+// sortedJSON spells equal JSON values alike, and keeps the digits of numbers. A value that it cannot
+// spell, such as one with a repeated key, stays as it is.
+func sortedJSON(s string) string {
+	v := jsontext.Value(s)
+	if v.Format(jsontext.ReorderRawObjects(true), jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false), jsontext.PreserveRawStrings(false)) != nil {
+		return s
+	}
+	return string(v)
 }

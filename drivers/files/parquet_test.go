@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"database/sql"
 	"iter"
 	"os"
@@ -9,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	arrow "github.com/apache/arrow-go/v18/parquet"
+	arrowfile "github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/schema"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -90,7 +94,7 @@ func TestRefusedParquet(t *testing.T) {
 	dir := t.TempDir()
 	for query, want := range map[string]string{
 		"SELECT TIMESTAMP_NS '2024-01-02 03:04:05.123456789' AS a": "declare timestamp(9)",
-		"SELECT TIMESTAMPTZ 'infinity' AS a":                       "not a valid date",
+		"SELECT TIMESTAMPTZ 'infinity' AS a":                       "null_values",
 		"SELECT chr(0) AS a":                                       "NUL",
 	} {
 		_, err := read(Spec{Pattern: parquet(t, dir, "a.parquet", query)})
@@ -98,10 +102,12 @@ func TestRefusedParquet(t *testing.T) {
 	}
 	whole, err := os.ReadFile(parquet(t, dir, "a.parquet", "SELECT range AS first, 1 AS other FROM range(5000)"))
 	require.NoError(t, err)
-	for _, content := range []string{string(whole[:len(whole)-1]), string(whole[:3]), "PAR1" + strings.Repeat("x", 99) + string(whole[103:])} {
+	for _, content := range []string{string(whole[:len(whole)-1]), string(whole[:3])} {
 		_, err := readText(t, "a.parquet", content, Spec{})
 		refused(t, err, "cut off, damaged or not Parquet")
 	}
+	_, err = readText(t, "a.parquet", "PAR1"+strings.Repeat("x", 99)+string(whole[103:]), Spec{})
+	refused(t, err, "is complete, but ddrun cannot decode it")
 	_, err = readText(t, "a.parquet", strings.ReplaceAll(string(whole), "other", "FIRST"), Spec{})
 	refused(t, err, `two columns are named "FIRST"`)
 }
@@ -120,4 +126,34 @@ func TestParquetRowsCanBePulledInOrder(t *testing.T) {
 	}
 	require.NoError(t, err)
 	assert.Equal(t, 300000, count)
+}
+
+func TestNanosecondsThatDuckDBDrops(t *testing.T) {
+	zoned := schema.MustPrimitive(schema.NewPrimitiveNodeLogical("zoned", arrow.Repetitions.Optional,
+		schema.NewTimestampLogicalType(true, schema.TimeUnitNanos), arrow.Types.Int64, -1, -1))
+	root := schema.MustGroup(schema.NewGroupNode("schema", arrow.Repetitions.Required,
+		schema.FieldList{zoned, schema.NewInt96Node("old", arrow.Repetitions.Optional, -1)}, -1))
+	var content bytes.Buffer
+	w := arrowfile.NewParquetWriter(&content, root)
+	for _, nanos := range []int64{1000, -1} { // each in a row group, after a NULL
+		group := w.AppendRowGroup()
+		column, err := group.NextColumn()
+		require.NoError(t, err)
+		_, err = column.(*arrowfile.Int64ColumnChunkWriter).WriteBatch([]int64{nanos}, []int16{0, 1}, nil)
+		require.NoError(t, err)
+		column, err = group.NextColumn()
+		require.NoError(t, err)
+		old := arrow.NewInt96([3]uint32{uint32(nanos + 2000), 0, julianEpoch + 1})
+		_, err = column.(*arrowfile.Int96ColumnChunkWriter).WriteBatch([]arrow.Int96{old}, []int16{0, 1}, nil)
+		require.NoError(t, err)
+	}
+	require.NoError(t, w.Close())
+
+	_, err := readText(t, "a.parquet", content.String(), Spec{})
+	refused(t, err, `row 4, column "zoned"`, "declare timestamptz(9)")
+	got, err := readText(t, "a.parquet", content.String(), Spec{Types: types("zoned:timestamptz(9) old:timestamp(9)")})
+	require.NoError(t, err)
+	assert.Equal(t, []string{
+		"zoned|old", "~|~", "1970-01-01 00:00:00.000001|1970-01-02 00:00:00.000003", "~|~", "1969-12-31 23:59:59.999999999|1970-01-02 00:00:00.000001999",
+	}, got)
 }

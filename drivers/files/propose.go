@@ -1,25 +1,77 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"hash/maphash"
+	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/plans"
 	"github.com/ddrun/ddrun/plans/value"
 )
 
-// sampleValues bounds the time and memory of Propose.
-const sampleValues = 4_000_000
+// sampleValues bounds the time and memory of one pass of Propose, and maxPasses their number.
+const sampleValues, maxPasses = 4_000_000, 10
 
 var errEnough = errors.New("sample complete")
 
-// Propose suggests types and a key from the first rows. The types cover each text column that
-// plainly holds something else; the key is empty if no one or two columns are unique.
-func Propose(ctx context.Context, spec Spec) (types []plans.Column, key []string, err error) {
+// Proposal is how some files could be loaded.
+type Proposal struct {
+	// Spec has the options that they need, and a type for each text column that plainly holds something else.
+	Spec
+	// Key is empty if no one or two columns are unique.
+	Key  []string
+	Note string
+}
+
+// Propose reads the first rows, and reads them again whenever they call for another option.
+func Propose(ctx context.Context, spec Spec) (Proposal, error) {
+	spec.proposing = true
+	for pass := 1; ; pass++ {
+		next := spec
+		s, guesses, err := survey(ctx, spec)
+		switch m, curable := errors.AsType[mendable](err); {
+		case curable:
+			m.mend(&next)
+		case errors.Is(err, value.ErrNotUTF8):
+			next.Encoding = "windows-1252"
+		case err == nil:
+			next.adapt(s.files[0], guesses)
+		}
+		if pass < maxPasses && !reflect.DeepEqual(next, spec) {
+			spec = next
+			continue
+		}
+		if err != nil {
+			return Proposal{}, err
+		}
+		p, cols := Proposal{Spec: spec, Note: s.Note()}, s.Columns()
+		p.proposing = false
+		for i, g := range guesses {
+			unlisted := slices.ContainsFunc(g.markers, func(m string) bool { return !slices.Contains(spec.NullValues, m) })
+			if t, ok := g.result(); ok && !unlisted {
+				cols[i].Type = t
+				p.Types = append(slices.Clip(p.Types), cols[i])
+			} else if g.empty && s.files[0].layout != nil && spec.Quote != "none" && slices.ContainsFunc(guesses, func(g guess) bool { return g.null }) {
+				// A writer that spells nothing in two ways means two things.
+				p.KeepsQuotedEmpty = true
+			}
+		}
+		p.Key = likelyKey(cols, guesses)
+		return p, nil
+	}
+}
+
+// survey is one pass over the first rows.
+func survey(ctx context.Context, spec Spec) (*Source, []guess, error) {
+	spec.KeepsQuotedEmpty, spec.EndlessTime = true, true
 	s, err := Open(ctx, spec)
 	if err != nil {
 		return nil, nil, err
@@ -30,150 +82,119 @@ func Propose(ctx context.Context, spec Spec) (types []plans.Column, key []string
 			continue
 		}
 		for _, t := range candidates {
-			guesses[i].cells = append(guesses[i].cells, new(s.cell(s.tables[0], plans.Column{Name: col.Name, Type: t})))
+			guesses[i].cells = append(guesses[i].cells, new(s.cell(s.files[0], plans.Column{Name: col.Name, Type: t})))
 		}
 	}
 	seed, count := maphash.MakeSeed(), 0
 	err = s.Rows(ctx)(func(row drivers.Row) error {
 		for i, v := range row {
 			guesses[i].hashes = append(guesses[i].hashes, maphash.String(seed, v.String))
-			guesses[i].see(v.String)
+			guesses[i].see(v)
 		}
 		if count += len(row); count >= sampleValues {
 			return errEnough
 		}
 		return nil
 	})
-	if err != nil && !errors.Is(err, errEnough) {
-		return nil, nil, err
+	if errors.Is(err, errEnough) {
+		err = nil
 	}
-	cols := s.Columns()
-	for i, col := range cols {
-		if t, ok := guesses[i].result(); ok {
-			cols[i].Type = t
+	return s, guesses, err
+}
+
+// nullMarkers count if they stand among numbers or dates. The first two, which databases write, count anywhere in CSV.
+var nullMarkers = []string{"NULL", `\N`, "null", "n/a", "N/A", "NA", "#N/A"}
+
+// adapt sets the options that the values call for.
+func (spec *Spec) adapt(f *file, guesses []guess) {
+	var markers []string
+	for _, g := range guesses {
+		_, typed := g.result()
+		for _, m := range g.markers {
+			if typed || f.layout != nil && !spec.Escaped && slices.Contains(nullMarkers[:2], m) {
+				markers = append(markers, m)
+			}
 		}
-		if cols[i].Type != col.Type || index(spec.Types, col.Name) >= 0 {
-			types = append(types, cols[i])
+		if !typed && f.format != "parquet" {
+			spec.DateFormat = cmp.Or(spec.DateFormat, dateFormat(g.first))
 		}
 	}
-	return types, likelyKey(cols, guesses), nil
+	if f.layout != nil {
+		tabs, escapes := f.layout.delimiter == "\t", `\0"`
+		if tabs {
+			escapes += "nrt"
+		}
+		// \N is the mark of MySQL and of Postgres's text, if no other backslash speaks against them.
+		stray := slices.ContainsFunc(guesses, func(g guess) bool { return strings.Trim(g.escaped, escapes) != "" })
+		if !spec.Escaped && slices.Contains(markers, `\N`) && !stray {
+			spec.Escaped, markers = true, nil
+		}
+		if spec.Escaped && tabs && !f.layout.quoted {
+			spec.Quote = cmp.Or(spec.Quote, "none")
+		}
+	}
+	// Among short codes in capitals, NA is Namibia or North America.
+	namibia := slices.ContainsFunc(guesses, func(g guess) bool {
+		return slices.Contains(g.markers, "NA") && len(g.first) > 0 &&
+			!slices.ContainsFunc(g.first, func(s string) bool { return len(s) > 4 || len(s) < 2 || s != strings.ToUpper(s) || !hasLetter(s) })
+	})
+	for _, m := range markers {
+		if !slices.Contains(spec.NullValues, m) && (m != "NA" || !namibia) {
+			spec.NullValues = append(slices.Clip(spec.NullValues), m)
+		}
+	}
 }
 
-// candidates come in order of preference.
-var candidates = []plans.Type{
-	{Kind: plans.Int, Size: 8}, {Kind: plans.Decimal}, {Kind: plans.Bool},
-	{Kind: plans.Date}, {Kind: plans.Timestamp, Size: 6}, {Kind: plans.TimestampTZ, Size: 6},
+// dateFormat is the one format that fits all the values, if any. Short numbers such as 1.2.10 prove none.
+func dateFormat(values []string) string {
+	fits := slices.DeleteFunc(slices.Clone(value.DateFormats), func(format string) bool {
+		layouts, _ := value.DateLayouts(format)
+		p := value.Parser{Type: plans.Type{Kind: plans.TimestampTZ, Size: 9}, Dates: layouts}
+		return slices.ContainsFunc(values, func(s string) bool { _, err := p.Parse(s); return err != nil })
+	})
+	if len(fits) != 1 || len(fits[0]) == len("DD.MM.YY") {
+		return ""
+	}
+	return fits[0]
 }
 
-// guess is what one column's values have shown.
-type guess struct {
-	// cells holds the candidates that every value has fitted.
-	cells            []*cell
-	hashes           []uint64
-	values           int
-	whole, fractions int
+var digitRuns = regexp.MustCompile(`\d+`)
+
+func hasLetter(s string) bool { return strings.ContainsFunc(s, unicode.IsLetter) }
+
+// startsWithData reports whether the first line is more like the rows below it than like their names.
+func (l layout) startsWithData() (likely bool) {
+	isNumeric := func(s string) bool { return digitRuns.MatchString(s) && !hasLetter(s) }
+	for i, name := range l.names {
+		likely = likely || isNumeric(name) || name == `\N`
+		numbers := 0
+		for _, row := range l.below {
+			if i >= len(row) || name == "" {
+				continue
+			}
+			if isNumeric(row[i]) {
+				numbers++
+			}
+			likely = likely || row[i] == name || strings.Contains(name, "@") && strings.Contains(row[i], "@") ||
+				digitRuns.MatchString(name) && digitRuns.ReplaceAllString(name, "0") == digitRuns.ReplaceAllString(row[i], "0")
+		}
+		// A word above numbers is a name.
+		if numbers > len(l.below)/2 && hasLetter(name) && !digitRuns.MatchString(name) && !slices.Contains(nullMarkers, name) {
+			return false
+		}
+	}
+	return likely
 }
 
-func (g *guess) see(s string) {
-	if s == "" {
+// nameColumns numbers the columns of a file without a header, whose first row may not always show the delimiter.
+func (l layout) nameColumns(spec *Spec) {
+	// An escaped delimiter or line break would spoil the count.
+	if !spec.Escaped && !l.even && slices.ContainsFunc(l.names, func(name string) bool { return strings.HasSuffix(name, `\`) }) {
+		spec.Escaped = true
 		return
 	}
-	g.values++
-	g.cells = slices.DeleteFunc(g.cells, func(c *cell) bool {
-		text, err := c.convert(s)
-		if err != nil {
-			return true
-		}
-		switch body := strings.TrimPrefix(s, "-"); c.Kind {
-		case plans.Int:
-			return text != s // 00123, +49 and 1.0 would change
-		case plans.Decimal:
-			whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
-			g.whole, g.fractions = max(g.whole, len(whole)), max(g.fractions, len(fraction))
-			// Codes, phone numbers and addresses can pass for padded or grouped numbers.
-			return value.Digits(body) == 0 || body[0] == '0' && value.Digits(body) > 1 || strings.ContainsAny(s, "eE") ||
-				fraction == "" && text != s && c.DecimalMark == 0
-		case plans.Bool:
-			return !strings.EqualFold(s, "true") && !strings.EqualFold(s, "false")
-		case plans.Date:
-			return strings.Contains(s, ":") || value.Digits(s) == len(s)
-		case plans.TimestampTZ:
-			c.Kind = plans.Timestamp
-			_, err = c.convert(s)
-			c.Kind = plans.TimestampTZ
-			return err == nil // a value without an offset is not known to be UTC
-		default:
-			return value.Digits(s) == len(s)
-		}
-	})
-}
-
-func (g *guess) result() (plans.Type, bool) {
-	if g.values == 0 || len(g.cells) == 0 {
-		return plans.Type{}, false
+	spec.Delimiter = l.delimiter
+	for i := range l.names {
+		spec.Header = append(spec.Header, "column"+strconv.Itoa(i+1))
 	}
-	c := g.cells[0]
-	if c.Kind != plans.Decimal {
-		return c.Type, true
-	}
-	// Later files get room for values a thousand times as large.
-	t, need := plans.Type{Kind: plans.Decimal, Size: 18, Scale: max(g.fractions, 2)}, g.whole+3
-	if need+t.Scale > t.Size {
-		t.Size = 38
-	}
-	return t, g.fractions > 0 && need+t.Scale <= t.Size && c.Ambiguous() == ""
-}
-
-// likelyKey prefers what is named like a key, even a pair, to a column that happens to be unique.
-func likelyKey(cols []plans.Column, guesses []guess) []string {
-	var named, all []int
-	for i, col := range cols {
-		kind := col.Type.Kind
-		if g := guesses[i]; g.values == 0 || g.values < len(g.hashes) ||
-			kind == plans.Float || kind == plans.Bool || kind == plans.JSON || col.Type.Scale > 0 {
-			continue
-		}
-		if all = append(all, i); endsInWord(col.Name, keyWords) {
-			named = append(named, i)
-		}
-	}
-	var tries [][]int
-	for _, group := range [][]int{named, all} {
-		for _, i := range group {
-			tries = append(tries, []int{i})
-		}
-		for n, j := range group[:min(len(group), 6)] {
-			for _, i := range group[:n] {
-				tries = append(tries, []int{i, j})
-			}
-		}
-	}
-	for _, try := range tries {
-		var key []string
-		sums := make([]uint64, len(guesses[0].hashes))
-		for _, i := range try {
-			key = append(key, cols[i].Name)
-			for row, hash := range guesses[i].hashes {
-				sums[row] = sums[row]*31 + hash
-			}
-		}
-		if slices.Sort(sums); len(slices.Compact(sums)) == len(sums) {
-			return key
-		}
-	}
-	return nil
-}
-
-var (
-	keyWords = []string{"id", "key", "code", "no", "nr", "number", "sku", "uuid", "guid", "bk", "pk"}
-	// Such columns stay text even if all digits, since tomorrow's value may start with a zero.
-	labelWords = []string{"code", "sku", "zip", "zipcode", "postcode", "phone", "mobile", "fax", "ean", "isbn", "version"}
-)
-
-// endsInWord matches the last word of customer_id, CustomerId and "customer id".
-func endsInWord(name string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool {
-		at := len(name) - len(word)
-		return at >= 0 && strings.EqualFold(name[at:], word) && (at == 0 || name[at] <= 'Z' && name[at-1] >= 'a' || strings.ContainsRune("_ -.", rune(name[at-1])))
-	})
 }

@@ -2,7 +2,6 @@ package files
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -18,34 +17,16 @@ import (
 
 // The limits on a file.
 const (
-	MaxRecord  = 16 << 20 // bytes in one line, or one CSV row of several lines
+	MaxRecord  = 16 << 20 // bytes in one CSV row or JSON object
 	MaxColumns = 4096
 )
 
-const (
-	bufferSize = 256 << 10
-	// maxDelimiters bounds a CSV row's fields, each of which costs the parser some forty bytes.
-	maxDelimiters = 1_000_000
-)
-
-var (
-	errTooLong = errors.New("record too long")
-	errTooWide = errors.New("record too wide")
-)
+var errTooLong = fmt.Errorf("the record is longer than the limit of %d MiB; look for a quote that is never closed", MaxRecord>>20)
 
 // text is a file as UTF-8, without a byte-order mark.
 type text struct {
-	*bufio.Reader
-	file   *os.File
-	source *bufio.Reader
-	// loneCR turns each CR that no LF follows into LF.
-	loneCR bool
-	// Reading fails once the offset passes stop, which bounds the memory for one record.
-	offset, stop int64
-	last         byte
-	// delimiters counts those read for the current record, if delimiter is set.
-	delimiter  []byte
-	delimiters int
+	file    *os.File
+	decoded io.Reader
 }
 
 func openText(path, encoding string) (*text, error) {
@@ -64,78 +45,49 @@ func openText(path, encoding string) (*text, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &text{file: file, stop: MaxRecord + 2*bufferSize}
 	var raw io.Reader = bufio.NewReaderSize(file, 64<<10)
-	if strings.HasSuffix(strings.ToLower(path), ".gz") {
+	if isGzip(path) {
 		if raw, err = gzip.NewReader(raw); err != nil {
-			t.close()
-			return nil, t.explain(err, 1)
+			_ = file.Close()
+			return nil, readError(path, err)
 		}
 	}
-	t.source = bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(decoder)), bufferSize)
-	head, err := t.source.Peek(bufferSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		t.close()
-		return nil, t.explain(err, 1)
-	}
-	first := bytes.IndexAny(head, "\r\n")
-	t.loneCR = first >= 0 && head[first] == '\r' && !bytes.HasPrefix(head[first:], []byte("\r\n"))
-	t.Reader = bufio.NewReaderSize(readerFunc(t.read), bufferSize)
-	return t, nil
+	return &text{file, transform.NewReader(raw, unicode.BOMOverride(decoder))}, nil
 }
 
-type readerFunc func([]byte) (int, error)
+func isGzip(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
 
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-func (t *text) read(p []byte) (int, error) {
-	if t.offset > t.stop {
-		return 0, errTooLong
+// Read fills p, since a parser looks through a long record again after each read.
+func (t *text) Read(p []byte) (n int, err error) {
+	for got := 0; n < len(p) && err == nil; n += got {
+		got, err = t.decoded.Read(p[n:])
 	}
-	if t.delimiters > maxDelimiters {
-		return 0, errTooWide
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = readError(t.file.Name(), err)
 	}
-	n, err := t.source.Read(p)
-	if n == 0 {
-		return 0, err
-	}
-	for i := 0; t.loneCR && i < n; i++ {
-		if p[i] != '\r' {
-			continue
-		}
-		next := p[i+1 : n]
-		if len(next) == 0 {
-			next, _ = t.source.Peek(1)
-		}
-		if len(next) == 0 || next[0] != '\n' {
-			p[i] = '\n'
-		}
-	}
-	if t.delimiter != nil {
-		t.delimiters += bytes.Count(p[:n], t.delimiter)
-	}
-	t.offset, t.last = t.offset+int64(n), p[n-1]
 	return n, err
 }
 
-// nextRecord restarts the counts of bytes and delimiters, which are limited per record.
-func (t *text) nextRecord() { t.stop, t.delimiters = t.offset+MaxRecord, 0 }
-
 func (t *text) close() { _ = t.file.Close() }
 
-// explain describes a read error. Any that is not the operating system's is blamed on the content.
-func (t *text) explain(err error, at int) error {
-	var system *fs.PathError
-	switch path := t.file.Name(); {
-	case errors.As(err, &system):
+// readError blames the content for any error that is not the operating system's.
+func readError(path string, err error) error {
+	if _, system := errors.AsType[*fs.PathError](err); system {
 		return err
-	case errors.Is(err, errTooLong):
-		return fileError(path, line(at), "the record is longer than the limit of %d MiB; look for a quote that is never closed", MaxRecord>>20)
-	case errors.Is(err, errTooWide):
-		return fileError(path, line(at), "the row is past the limit of a million delimiters; look for a quote that is never closed")
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fileError(path, "", "the gzip data is cut off; fetch the file again")
-	default:
-		return fileError(path, "", "is damaged, or not the gzip file that its name suggests (%v)", err)
 	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fileError(path, "", "the gzip data is cut off; fetch the file again")
+	}
+	return fileError(path, "", "is damaged, or not the gzip file that its name suggests (%v)", err)
+}
+
+// lastBytes reads up to n bytes from the end of a file.
+func (f *file) lastBytes(n int64) (string, error) {
+	opened, err := os.Open(f.path)
+	if err != nil {
+		return "", err
+	}
+	end := make([]byte, min(f.info.Size(), n))
+	_, err = opened.ReadAt(end, f.info.Size()-int64(len(end)))
+	return string(end), errors.Join(err, opened.Close())
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/ddrun/ddrun/plans"
 )
 
 // Each case is a value and its canonical text, or "!" and a part of the refusal.
@@ -57,7 +59,17 @@ func TestValues(t *testing.T) {
 		{"timestamp", Spec{}, []string{
 			"2024-01-02T03:04:05.1234560", "2024-01-02 03:04:05.123456", "2024-01-02", "2024-01-02 00:00:00.000000",
 			"2024-01-02 03:04:05.1234567", "!timestamp(7)", "2024-01-02 03:04:05Z", "!declare timestamptz", "2024-01-02 24:00", "!time of day",
-			"2024-01-02 23:59:60", "!time of day", "2024-01-02 03:0", "!time of day", ":", "!time of day",
+			"2024-01-02 23:59:60", "!time of day", "2024-01-02 03:0", "!time of day", ":", "!not a valid date",
+			"infinity", "!null_values", "2024-01-02 03:04:05.0000000001", "!declare text",
+		}},
+		{"timestamp", Spec{EndlessTime: true, MaxFraction: map[plans.Kind]int{plans.Timestamp: 6}}, []string{
+			"Infinity", "infinity", "-infinity", "-infinity", "2024-01-02 03:04:05.1234567", "!that the warehouse holds, and would be rounded; declare text",
+		}},
+		{"timestamp", Spec{DateFormat: "DD-MON-YY HH.MI.SSXFF AM"}, []string{
+			"31-OCT-25 10.05.07.000000 AM", "2025-10-31 10:05:07.000000", "01-JAN-25 12.05.07.120000000 AM", "2025-01-01 00:05:07.120000",
+		}},
+		{"timestamptz", Spec{}, []string{
+			"31-JAN-2025 10.05.07.000000 PM +01:00", "2025-01-31 21:05:07.000000", "31-JAN-25 10.05.07 AM", "!date_format: DD-MON-YY",
 		}},
 		{"timestamp(9)", Spec{}, []string{"2024-01-02 03:04:05.123456789", "2024-01-02 03:04:05.123456789"}},
 		{"timestamptz", Spec{}, []string{
@@ -65,10 +77,11 @@ func TestValues(t *testing.T) {
 			"2024-01-01 10:00:00 UTC", "2024-01-01 10:00:00.000000", "2024-01-01 10:00", "2024-01-01 10:00:00.000000",
 			"2024-01-01 10:00 CET", "!time of day", "0001-01-01 00:00+01", "!years 1 to 9999",
 		}},
-		{"time(0)", Spec{}, []string{"9:05", "09:05:00.000000", "09:05:00.5", "!would be rounded"}},
+		{"time(0)", Spec{}, []string{"9:05", "09:05:00.000000", "09:05:00.5", "!would be rounded", "1 2:30:00", "!time of day"}},
 		{"uuid", Spec{}, []string{"{A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11}", "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "a0ee", "!not a UUID"}},
 		{"binary(2)", Spec{}, []string{"0xAB01", "ab01", "abc", "!hex", "ab0102", "!3 bytes"}},
-		{"json", Spec{}, []string{`{"a": 1}`, `{"a": 1}`, "{a}", "!not valid JSON"}},
+		{"json", Spec{}, []string{`{"b": [1.50, "\u00e9"], "a": 12345678901234567890}`, `{"a":12345678901234567890,"b":[1.50,"é"]}`,
+			`{"b": 2, "b": 1}`, `{"b": 2, "b": 1}`, "{a}", "!not valid JSON"}},
 	} {
 		c.spec.Types = types("v:" + c.kind)
 		for i := 0; i < len(c.cases); i += 2 {

@@ -121,12 +121,31 @@ func (o options) file(format string) func(source) scenario {
 }
 
 func (o options) files() group {
-	g := group{name: "files", about: "Large files into Postgres"}
-	s := o.source(o.rows * o.scale)
+	g, s := o.fileCosts(), o.source(o.rows*o.scale)
 	for _, format := range []string{"csv", "parquet"} {
 		c := o.file(format)(s)
 		c.name, c.source, c.steps, c.replay = format+"-huge", s, c.steps[:1], 1
 		g.cases = append(g.cases, c)
+	}
+	return g
+}
+
+// fileCosts compares a load from a file with one of the same rows from a table.
+func (o options) fileCosts() group {
+	g, s := group{name: "files", about: "Files beside a table of the same rows, and large files into Postgres"}, o.source(o.rows)
+	for _, on := range []platform{postgres, duckdb} {
+		table := "table-into-" + string(on)
+		g.cases = append(g.cases, scenario{name: table, source: s, platform: on, steps: o.daily(s), replay: 1})
+		for _, format := range []string{"csv", "parquet"} {
+			c := o.file(format)(s)
+			c.name, c.source, c.platform, c.replay = format+"-into-"+string(on), s, on, 1
+			limit := 0.0
+			if on == duckdb {
+				c.memory, limit = 0, 1.5 // the process is then the warehouse too
+			}
+			g.cases = append(g.cases, c)
+			g.ratios = append(g.ratios, compare(firstLoad, c.name, table).max(limit), compare(churn3, c.name, table).max(limit))
+		}
 	}
 	return g
 }

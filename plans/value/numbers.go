@@ -13,7 +13,7 @@ import (
 // ErrAmbiguous refuses a number such as 1,234 when nothing shows what its mark means.
 var ErrAmbiguous = errors.New(`is ambiguous: its mark may separate thousands or decimals; set decimal to "." or ","`)
 
-var errNotNumber = errors.New("is not a number; correct it, leave it empty for NULL, or declare the column as text")
+var errNotNumber = errors.New("is not a number; correct it, list it under null_values if it means NULL, or declare the column as text")
 
 // Digits counts the digits that s starts with.
 func Digits(s string) (n int) {

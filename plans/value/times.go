@@ -1,10 +1,13 @@
 package value
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,9 +23,14 @@ var isoDates = []string{
 
 var (
 	formatSyntax = regexp.MustCompile(`^(?:YYYY|YY|MONTH|MON|M{1,4}|DD?|[-/., ])+$`)
-	formatClock  = regexp.MustCompile(`[ T]+HH?(?:24|12)?:.*$`)
-	yearLast     = regexp.MustCompile(`^(\d\d?)([-/.])(\d\d?)[-/.](\d\d|\d{4})$`)
+	formatClock  = regexp.MustCompile(`[ T]+HH?(?:24|12)?[:.].*$`)
 )
+
+// DateFormats are the usual values of date_format.
+var DateFormats = []string{
+	"DD.MM.YYYY", "DD/MM/YYYY", "MM/DD/YYYY", "DD-MM-YYYY", "MM-DD-YYYY",
+	"DD.MM.YY", "DD/MM/YY", "MM/DD/YY", "DD-MM-YY", "MM-DD-YY", "DD-MON-YY",
+}
 
 // DateLayouts lists the layouts that date_format allows. The time of day needs no format.
 func DateLayouts(format string) ([]string, error) {
@@ -68,142 +76,152 @@ func (p *Parser) date(s string) (string, error) {
 			return s, nil
 		}
 	}
-	for i := range layouts {
-		at := (p.lastLayout + i) % len(layouts)
-		if t, err := time.Parse(layouts[at], s); err == nil && t.Year() > 0 {
-			p.lastLayout = at
-			var buf [10]byte
-			return p.intern(t.AppendFormat(buf[:0], time.DateOnly)), nil
-		}
+	if t, ok := parseAny(layouts, &p.lastDate, s); ok && t.Year() > 0 {
+		var buf [10]byte
+		return p.intern(t.AppendFormat(buf[:0], time.DateOnly)), nil
 	}
 	if layouts[0] != isoDates[0] {
 		return "", errors.New("is not a valid date in the form that date_format gives")
 	}
-	m := yearLast.FindStringSubmatch(s)
-	if m == nil {
-		return "", errors.New("is not a valid date; write it as 2025-01-31, or set date_format")
-	}
 	var fits []string
-	for i, order := range []string{"DD" + m[2] + "MM", "MM" + m[2] + "DD"} {
-		if month := m[3-2*i]; len(month) == 1 || month <= "12" {
-			fits = append(fits, order+m[2]+strings.Repeat("Y", len(m[4])))
+	for _, format := range DateFormats {
+		layouts, _ := DateLayouts(format)
+		if _, err := time.Parse(layouts[0], s); err == nil {
+			fits = append(fits, format)
 		}
 	}
 	if len(fits) == 0 {
 		return "", errors.New("is not a valid date; write it as 2025-01-31, or set date_format")
 	}
-	return "", fmt.Errorf("is in a form whose order of day and month is ambiguous; set date_format: %s", strings.Join(fits, " or "))
+	return "", fmt.Errorf("is in a form whose order of day, month and year is ambiguous; set date_format: %s", strings.Join(fits, " or "))
 }
 
-// clock is a time of day with the offset that followed it.
-type clock struct {
-	hour, minute, second int
-	// fraction holds the digits after the point, without trailing zeros.
-	fraction string
-	zoned    bool
-	offset   time.Duration
+// clocks are the spellings of a time of day, in upper case and without spaces. Oracle's have points.
+// Package time takes a fraction after any seconds.
+var clocks = func() (layouts []string) {
+	for _, zone := range []string{"", "Z07:00", "Z07", "Z0700"} {
+		for _, clock := range []string{"15:04:05", "15:04", "3:04:05PM", "3:04PM", "15.04.05", "3.04.05PM"} {
+			layouts = append(layouts, clock+zone)
+		}
+	}
+	return layouts
+}()
+
+var (
+	plainClock = strings.NewReplacer(" A", "A", " P", "P", " +", "+", " -", "-", " Z", "Z", " UTC", "Z", " GMT", "Z", "UTC", "Z", "GMT", "Z")
+	errNotTime = errors.New("has no valid time of day; write it as 23:59:59, with an optional fraction and offset")
+)
+
+// parseAny tries the layout that fitted the previous value first, since it most likely fits this one.
+func parseAny(layouts []string, last *int, s string) (time.Time, bool) {
+	for i := range layouts {
+		at := (*last + i) % len(layouts)
+		if t, err := time.ParseInLocation(layouts[at], s, time.UTC); err == nil {
+			*last = at
+			return t, true
+		}
+	}
+	return time.Time{}, false
 }
 
-var errNotTime = errors.New("has no valid time of day; write it as 23:59:59, with an optional fraction and offset")
-
-func readClock(s string) (k clock, err error) {
-	n := Digits(s)
-	if n == 0 || n > 2 || n == len(s) || s[n] != ':' {
-		return k, errNotTime
+// clock reads a time of day that the type holds exactly.
+func (p *Parser) clock(s string) (time.Time, error) {
+	if strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r == 'T' || r > 'Z' }) {
+		s = plainClock.Replace(strings.Join(strings.Fields(strings.ToUpper(s)), " "))
 	}
-	if k.hour = int(s[0] - '0'); n == 2 {
-		k.hour = twoDigits(s, 0)
+	t, ok := parseAny(clocks, &p.lastClock, s)
+	if !ok {
+		return t, errNotTime
 	}
-	k.minute, s = twoDigits(s, n+1), s[min(n+3, len(s)):]
-	if s != "" && s[0] == ':' {
-		k.second, s = twoDigits(s, 1), s[min(3, len(s)):]
-		if len(s) > 1 && (s[0] == '.' || s[0] == ',') {
-			n = 1 + Digits(s[1:])
-			k.fraction, s = strings.TrimRight(s[1:n], "0"), s[n:]
-		}
+	// The digits are counted in the text, since package time drops those past the ninth.
+	digits := 0
+	if point := strings.LastIndexAny(s, ".,"); point >= len("9:05:07") {
+		digits = len(strings.TrimRight(s[point+1:][:Digits(s[point+1:])], "0"))
 	}
-	if s = strings.TrimSpace(s); len(s) >= 2 && (strings.EqualFold(s[:2], "am") || strings.EqualFold(s[:2], "pm")) {
-		if k.hour < 1 || k.hour > 12 {
-			return k, errNotTime
+	_, offset := t.Zone()
+	switch most := cmp.Or(p.MaxFraction, 9); {
+	case p.Kind == plans.Date:
+		if t.Hour()+t.Minute()+t.Second()+digits > 0 || offset != 0 {
+			return t, errors.New("has a time of day or an offset, which a date would lose; declare timestamp or timestamptz under types")
 		}
-		if k.hour %= 12; s[0]|0x20 == 'p' {
-			k.hour += 12
-		}
-		s = strings.TrimSpace(s[2:])
+	case digits > most:
+		return t, fmt.Errorf("has more than the %d fraction digits that the warehouse holds, and would be rounded; declare text under types", most)
+	case digits > p.Size:
+		return t, fmt.Errorf("has more than the %d fraction digits of its type, and would be rounded; declare %s(%d) under types", p.Size, p.Kind, digits)
+	case p.Kind != plans.TimestampTZ && strings.Contains(clocks[p.lastClock], "Z"):
+		return t, fmt.Errorf("has a time zone, which %s would lose; declare timestamptz or text under types", p.Kind)
 	}
-	if k.zoned = s != ""; k.zoned && s != "Z" && s != "z" && s != "UTC" && s != "GMT" {
-		hours, minutes := twoDigits(s, 1), 0
-		if len(s) > 3 {
-			minutes = twoDigits(s, len(s)-2)
-		}
-		if s[0] != '+' && s[0] != '-' || hours > 18 || minutes > 59 || len(s) != 3 && len(s) != 5 && (len(s) != 6 || s[3] != ':') {
-			return k, errNotTime
-		}
-		if k.offset = time.Duration(hours*60+minutes) * time.Minute; s[0] == '-' {
-			k.offset = -k.offset
-		}
-	}
-	if k.hour > 23 || k.minute > 59 || k.second > 59 {
-		return k, errNotTime
-	}
-	return k, nil
+	return t, nil
 }
 
-// appendClock writes the time with at least six fraction digits, if the type holds it exactly.
-func (p *Parser) appendClock(b []byte, k clock) (string, error) {
-	if most := min(p.Size, 9); len(k.fraction) > most {
-		return "", fmt.Errorf("has more than the %d fraction digits of its type, and would be rounded; declare %s(%d) under types",
-			most, p.Kind, len(k.fraction))
-	}
-	if k.zoned && p.Kind != plans.TimestampTZ {
-		return "", fmt.Errorf("has a time zone, which %s would lose; declare timestamptz or text under types", p.Kind)
-	}
-	b = append(b, byte('0'+k.hour/10), byte('0'+k.hour%10), ':', byte('0'+k.minute/10), byte('0'+k.minute%10), ':',
-		byte('0'+k.second/10), byte('0'+k.second%10), '.')
-	return p.intern(append(append(b, k.fraction...), "000000"[min(len(k.fraction), 6):]...)), nil
+// appendClock writes a time of day with at least six fraction digits.
+func (p *Parser) appendClock(b []byte, t time.Time) string {
+	hour, minute, second := t.Clock()
+	b = append(b, byte('0'+hour/10), byte('0'+hour%10), ':', byte('0'+minute/10), byte('0'+minute%10), ':', byte('0'+second/10), byte('0'+second%10))
+	// The leading 1 keeps the fraction's zeros, and gives its place to the point.
+	point := len(b)
+	b = strconv.AppendInt(b, int64(1e9+t.Nanosecond()), 10)
+	b[point] = '.'
+	return p.intern(b[:max(point+7, len(bytes.TrimRight(b, "0")))])
 }
 
 func (p *Parser) timeOfDay(s string) (string, error) {
-	k, err := readClock(s)
+	t, err := p.clock(s)
 	if err != nil {
 		return "", err
 	}
 	var buf [32]byte
-	return p.appendClock(buf[:0], k)
+	return p.appendClock(buf[:0], t), nil
+}
+
+// cutClock splits s at the space or T that an hour follows.
+func cutClock(s string) (date, clock string) {
+	for i := len("1/2/25"); i < len(s); i++ {
+		if s[i] != ' ' && s[i] != 'T' {
+			continue
+		}
+		rest := s[i+1:]
+		if n := Digits(rest); n > 0 && n+1 < len(rest) && (rest[n] == ':' || rest[n] == '.' && strings.Count(rest, ".") > 1) {
+			return strings.TrimSuffix(strings.TrimSpace(s[:i]), ","), rest
+		}
+	}
+	return s, ""
 }
 
 // dateTime reads a date with an optional time of day.
-func (p *Parser) dateTime(s string) (string, error) {
-	var k clock
-	var err error
-	if colon := strings.IndexByte(s, ':'); colon >= 0 {
-		gap := colon
-		for gap > 0 && s[gap] != ' ' && s[gap] != 'T' {
-			gap--
+func (p *Parser) dateTime(s string) (_ string, err error) {
+	if len(s) < 10 && slices.Contains([]string{"infinity", "+infinity", "-infinity"}, strings.ToLower(s)) {
+		if !p.EndlessTime {
+			return "", errors.New("is no time that the warehouse holds; list it under null_values, or declare text under types")
 		}
-		if k, err = readClock(s[gap+1:]); err != nil {
+		return strings.ToLower(strings.TrimPrefix(s, "+")), nil
+	}
+	// Most timestamps lack only their fraction, and package time would take longer than all else in a row.
+	if len(s) == len(time.DateTime) && p.Kind != plans.Date && (s[10] == ' ' || s[10] == 'T') && s[13] == ':' && s[16] == ':' &&
+		twoDigits(s, 11) < 24 && twoDigits(s, 14) < 60 && twoDigits(s, 17) < 60 {
+		if date, err := p.date(s[:10]); err == nil {
+			var buf [32]byte
+			return p.intern(append(append(append(append(buf[:0], date...), ' '), s[11:]...), ".000000"...)), nil
+		}
+	}
+	var t time.Time
+	date, clock := cutClock(s)
+	if clock != "" {
+		if t, err = p.clock(clock); err != nil {
 			return "", err
 		}
-		s = strings.TrimSuffix(strings.TrimSpace(s[:gap]), ",")
 	}
-	if s, err = p.date(s); err != nil {
-		return "", err
-	}
-	if p.Kind == plans.Date {
-		if k.hour+k.minute+k.second > 0 || k.fraction != "" || k.offset != 0 {
-			return "", errors.New("has a time of day or an offset, which a date would lose; declare timestamp or timestamptz under types")
-		}
-		return s, nil
+	if date, err = p.date(date); err != nil || p.Kind == plans.Date {
+		return date, err
 	}
 	var buf [32]byte
-	b := append(buf[:0], s...)
-	if k.offset != 0 {
-		t := time.Date(twoDigits(s, 0)*100+twoDigits(s, 2), time.Month(twoDigits(s, 5)), twoDigits(s, 8), k.hour, k.minute, 0, 0, time.UTC).Add(-k.offset)
-		if t.Year() < 1 || t.Year() > 9999 {
+	b := append(buf[:0], date...)
+	if _, offset := t.Zone(); offset != 0 {
+		year, month, day := twoDigits(date, 0)*100+twoDigits(date, 2), time.Month(twoDigits(date, 5)), twoDigits(date, 8)
+		if t = time.Date(year, month, day, t.Hour(), t.Minute(), t.Second()-offset, t.Nanosecond(), time.UTC); t.Year() < 1 || t.Year() > 9999 {
 			return "", errors.New("lies outside the years 1 to 9999 in UTC")
 		}
 		b = t.AppendFormat(buf[:0], time.DateOnly)
-		k.hour, k.minute, _ = t.Clock()
 	}
-	return p.appendClock(append(b, ' '), k)
+	return p.appendClock(append(b, ' '), t), nil
 }

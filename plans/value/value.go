@@ -34,14 +34,18 @@ type Parser struct {
 	MayGroupByPoint bool
 	// Dates comes from DateLayouts. Nil stands for the forms that have only one reading.
 	Dates []string
+	// MaxFraction is how many digits of a second the warehouse holds, if that is known, and EndlessTime
+	// says that its dates reach infinity.
+	MaxFraction int
+	EndlessTime bool
 
 	// provenMark is the decimal mark that the values so far have proved, and unproven the first
 	// value that needs such proof.
 	provenMark byte
 	unproven   string
-	// lastLayout indexes the layout of the previous date, which most likely fits the next.
-	lastLayout int
-	arena      strings.Builder
+	// lastDate and lastClock index the layouts of the previous value.
+	lastDate, lastClock int
+	arena               strings.Builder
 }
 
 // Ambiguous returns a value such as 1.234 if no other has shown what its point means, or else "".
@@ -105,12 +109,15 @@ func (p *Parser) intern(b []byte) string {
 	return p.arena.String()[p.arena.Len()-len(b):]
 }
 
+// ErrNotUTF8 refuses text in another encoding.
+var ErrNotUTF8 = errors.New("is not valid UTF-8; set encoding to the file's, such as windows-1252")
+
 // CheckText refuses text that not every database can store, or that has more than size characters.
 // A size of 0 sets no limit.
 func CheckText(s string, size int) error {
 	switch {
 	case !utf8.ValidString(s):
-		return errors.New("is not valid UTF-8; set encoding to the file's, such as windows-1252")
+		return ErrNotUTF8
 	case strings.IndexByte(s, 0) >= 0:
 		return errors.New("holds a NUL character, which not every database can store; remove it, or set encoding if the file is UTF-16")
 	case size > 0 && len(s) > size && utf8.RuneCountInString(s) > size:
