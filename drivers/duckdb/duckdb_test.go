@@ -65,6 +65,25 @@ func TestIngestCastsAndStopsAtEitherSidesError(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, [][]string{{"5000", "49995000"}}, got)
 
+	require.NoError(t, conn.Exec(t.Context(), "CREATE TEMP TABLE texts (n BIGINT, v VARCHAR)"))
+	awkward := drivers.Row{{String: "a", Valid: true}, {String: "\x00", Valid: true}, {}, {String: "\x01", Valid: true}, {String: "é\x00\x01", Valid: true}, {Valid: true}}
+	send := func(values drivers.Row) error {
+		return conn.Ingest(t.Context(), "texts", []string{"n", "v"}, func(emit func(drivers.Row) error) (err error) {
+			for n, value := range values {
+				err = errors.Join(err, emit(drivers.Row{{String: strconv.Itoa(n), Valid: n != 1}, value}))
+			}
+			return err
+		})
+	}
+	require.NoError(t, send(awkward))
+	var back drivers.Row
+	require.NoError(t, conn.Query(t.Context(), "SELECT v FROM texts ORDER BY coalesce(n, 1)", func(row drivers.Row) error {
+		back = append(back, row[0])
+		return nil
+	}))
+	require.Equal(t, awkward, back)
+	require.ErrorIs(t, send(drivers.Row{{String: "\xff", Valid: true}}), drivers.ErrBadData)
+
 	stop := errors.New("stop")
 	require.ErrorIs(t, ingest(10_000, "", stop), stop)
 	require.ErrorContains(t, ingest(1<<30, "x", nil), "convert")

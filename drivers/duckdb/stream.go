@@ -49,7 +49,7 @@ func (s *sink) deliver(chunk *duckdb.DataChunk) error {
 	}
 	for row, rows := 0, chunk.GetSize(); row < rows; {
 		// The texts are DuckDB's until they are copied, which takes one allocation for a batch.
-		batch, bytes := make(drivers.Row, 0, batchValues+len(views)), 0
+		batch, bytes := make(drivers.Row, 0, min((rows-row)*len(views), batchValues+len(views))), 0
 		for ; row < rows && bytes < batchBytes && len(batch) < batchValues; row++ {
 			for _, view := range views {
 				text, valid, err := view.GetValueBorrowed(row)

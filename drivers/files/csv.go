@@ -181,7 +181,7 @@ func (r *csvReader) check() (isRow bool, err error) {
 	if r.count > r.start && strings.Contains(strings.TrimSuffix(r.raw, "\n"), "\n") && r.mayLackQuotes() {
 		refusal := fileError(r.path, line(r.start), `a quote opens here and closes on %s, but each of these lines could be a row; `+
 			`set quote: none if they are, or else quote: '"'`, line(r.count))
-		return false, mendable{refusal, func(s *Spec) { s.Quote = "none" }}
+		return false, &mendable{refusal, func(s *Spec) { s.Quote = "none" }}
 	}
 	if len(r.fields) > 1 && r.isHeader() {
 		return false, fileError(r.path, line(r.start), "repeats the header; remove the line, or match the separate files with a pattern")
@@ -238,13 +238,13 @@ func (r *csvReader) widthError() error {
 	case r.seemsEscaped():
 		return r.suggestEscape(problem)
 	case r.mayLackQuotes():
-		return mendable{fileError(r.path, place, "%s; if the file does not use quotes, set quote: none", problem), func(s *Spec) { s.Quote = "none" }}
+		return &mendable{fileError(r.path, place, "%s; if the file does not use quotes, set quote: none", problem), func(s *Spec) { s.Quote = "none" }}
 	case len(r.fields) > r.width:
 		return fileError(r.path, place, "%s; quote the values that hold %s, or set delimiter or skip_rows", problem, quote(r.delimiter))
 	}
 	if n := r.footerLines(); n > 0 {
 		refusal := fileError(r.path, place, "%s; if the rest of the file is a footer, set skip_footer: %d", problem, n)
-		return mendable{refusal, func(s *Spec) { s.SkipFooter = n }}
+		return &mendable{refusal, func(s *Spec) { s.SkipFooter = n }}
 	}
 	return fileError(r.path, place, "%s; the file is cut off, or the line holds an unquoted line break, or is a note for skip_footer", problem)
 }

@@ -21,7 +21,7 @@ type mendable struct {
 	mend func(*Spec)
 }
 
-func (e mendable) Unwrap() error { return e.error }
+func (e *mendable) Unwrap() error { return e.error }
 
 // errEmpty marks a file that holds neither a header nor a row.
 var errEmpty = errors.New("is empty")

@@ -57,7 +57,7 @@ func (f *file) open(ctx context.Context, spec Spec) (err error) {
 	case f.format == "parquet":
 		err = f.openParquet(ctx, spec)
 	default:
-		return mendable{fmt.Errorf("cannot tell the format of %s; set format to csv, jsonl or parquet", show(f.path)), func(s *Spec) { s.Format = "csv" }}
+		return &mendable{fmt.Errorf("cannot tell the format of %s; set format to csv, jsonl or parquet", show(f.path)), func(s *Spec) { s.Format = "csv" }}
 	}
 	if err != nil {
 		return err

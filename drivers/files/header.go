@@ -12,7 +12,7 @@ import (
 const maxHeadLines, maxHeadBytes = 100, 256 << 10
 
 // sepLine is Excel's way to name the delimiter.
-var sepLine = regexp.MustCompile(`(?i)^"?sep=([^"\r\n\x00\x{fffd}])[,;]*"?\r?\n`)
+var sepLine = regexp.MustCompile(`(?i)^"?sep=([^"\r\n\x00\x{fffd}])[,;]*"?\r?\n?$`)
 
 // layout is one way to read the top of a CSV file.
 type layout struct {
@@ -100,7 +100,7 @@ func (h head) find(known []string) (layout, error) {
 		// Skipping a row of data would delete its key.
 		if rows := sample(h.text[h.starts[i]:], best.dialect, 1); len(rows) > 0 && best.resembles(rows[0]) {
 			refusal := fileError(h.path, line(h.above[i]+1), "looks like data, but the header is on %s; if all above it is a title, set skip_rows: %d", place, best.above)
-			return best, mendable{refusal, func(s *Spec) { s.SkipRows = best.above }}
+			return best, &mendable{refusal, func(s *Spec) { s.SkipRows = best.above }}
 		}
 	}
 	if h.spec.Header != nil {
@@ -109,7 +109,7 @@ func (h head) find(known []string) (layout, error) {
 	}
 	title := h.checkTitle(best, at, known)
 	if h.spec.proposing && len(known) == 0 && (title == nil || best.even && len(best.names) > 1) && best.startsWithData() {
-		return best, mendable{fileError(h.path, place, "looks like data; set header"), best.nameColumns}
+		return best, &mendable{fileError(h.path, place, "looks like data; set header"), best.nameColumns}
 	}
 	return best, title
 }
@@ -126,7 +126,7 @@ func (h head) checkTitle(header layout, at int, known []string) error {
 		if below := h.readings(i, known); len(below) > 0 && below[0].even && filled(below[0].names) > width {
 			refusal := fileError(h.path, line(header.above+1), "%s looks like a title; if the header is on %s, set skip_rows: %d, or else set the delimiter",
 				quote(strings.Join(header.names, header.delimiter)), line(h.above[i]+1), h.above[i])
-			return mendable{refusal, func(s *Spec) { s.SkipRows = h.above[i] }}
+			return &mendable{refusal, func(s *Spec) { s.SkipRows = h.above[i] }}
 		}
 	}
 	return nil
@@ -178,6 +178,7 @@ func (h head) rank(l layout) int {
 // sample reads up to n records, and stops at a faulty one.
 func sample(text string, d dialect, n int) (rows [][]string) {
 	r := newRecords(newLines("", strings.NewReader(text), 0), d)
+	r.started = true // the text has been split once, so a CR that is left ends no line
 	for len(rows) < n && r.next() == nil {
 		rows = append(rows, slices.Clone(r.fields))
 	}

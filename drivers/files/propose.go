@@ -37,7 +37,7 @@ func Propose(ctx context.Context, spec Spec) (Proposal, error) {
 	for pass := 1; ; pass++ {
 		next := spec
 		s, guesses, err := survey(ctx, spec)
-		switch m, curable := errors.AsType[mendable](err); {
+		switch m, curable := errors.AsType[*mendable](err); {
 		case curable:
 			m.mend(&next)
 		case errors.Is(err, value.ErrNotUTF8):

@@ -170,7 +170,7 @@ func (r *records) quoteError(err error) error {
 	if errors.Is(err, csv.ErrQuote) && r.delimiter != "\t" {
 		return refusal
 	}
-	return mendable{refusal, func(s *Spec) { s.Quote = "none" }}
+	return &mendable{refusal, func(s *Spec) { s.Quote = "none" }}
 }
 
 // seemsEscaped reports whether the record has a backslash that would explain why it cannot be read.
@@ -181,10 +181,10 @@ func (r *records) seemsEscaped() bool {
 func (r *records) suggestEscape(problem string) error {
 	if strings.Contains(r.raw, `\"`) && !r.unquoted {
 		refusal := fileError(r.path, line(r.start), `%s; if a backslash escapes a quote, set escape: '\' and quote: '"'`, problem)
-		return mendable{refusal, func(s *Spec) { s.Escaped, s.Quote = true, `"` }}
+		return &mendable{refusal, func(s *Spec) { s.Escaped, s.Quote = true, `"` }}
 	}
 	refusal := fileError(r.path, line(r.start), `%s; if a backslash escapes the next character, set escape: '\'`, problem)
-	return mendable{refusal, func(s *Spec) { s.Escaped = true }}
+	return &mendable{refusal, func(s *Spec) { s.Escaped = true }}
 }
 
 func filled(fields []string) (n int) {

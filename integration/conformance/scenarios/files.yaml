@@ -19,6 +19,14 @@
       want: refused
       says: [line 2, skip_footer]
 
+- name: stray_quotes
+  about: two quotes in a file that may not use any could join rows, whose keys would then be deleted
+  entities: |
+    item: {source: {file: rows.tsv}, key: id, delete_detection: {method: FullSet}}
+  steps:
+    - {files: {rows.tsv: "id\tname\n1\tAnn\n2\tBob\n3\tCy\n"}, load: item, at: d1, want: loaded inserted=3}
+    - {files: {rows.tsv: "id\tname\n1\t\"Big\n2\tBob\n3\t5\"\n"}, load: item, at: d2, want: refused, says: [line 2, "quote: none"]}
+
 - name: json_batches_without_some_columns
   about: a batch of changes may be empty, or hold only the keys of deletes
   entities: |
@@ -54,3 +62,13 @@
     - {files: {rows.json: '[{"id": 1, "doc": {"b": [1, 2], "a": 1}}]'}, load: item, at: d1, want: loaded inserted=1}
     - {files: {rows.json: '[{"doc":{"a":1,"b":[1,2]},"id":1}]'}, load: item, at: d2, want: unchanged}
     - {files: {rows.json: '[{"doc":{"a":1,"b":[2,1]},"id":1}]'}, load: item, at: d3, want: loaded updated=1}
+
+- name: json_batch_for_a_satellite
+  about: an empty batch brings a satellite's stored columns, and none of ddrun's own
+  entities: |
+    hub: {kind: hub, source: {file: first.jsonl}, key: id}
+    sat: {kind: satellite, parent: hub, source: {file: "rows.jsonl"}, load: incremental}
+  files: {first.jsonl: "{\"id\": 1}\n", rows.jsonl: "{\"id\": 1, \"name\": \"Ann\"}\n"}
+  steps:
+    - {load: hub sat, at: d1, want: loaded inserted=1}
+    - {files: {rows.jsonl: ""}, load: sat, at: d2, want: unchanged}
