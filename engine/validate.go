@@ -28,7 +28,7 @@ func (e *Engine) Validate(ctx context.Context, entity *model.Entity) Result {
 		if err != nil {
 			return err
 		}
-		s.result.Notes = planned.Notes
+		s.result.Notes = append(s.result.Notes, planned.Notes...)
 		probes, err := load.Probes(s.target, s.found.Inspection)
 		if err != nil {
 			return err

@@ -19,7 +19,8 @@ bench-spark: build standins $(TOOLS)/dbt-spark/requirements.txt ## Time ddrun be
 	DDRUN_TOOLS=$(TOOLS) bin/withspark integration/bench/withspark/spark.properties bin/bench -only spark $(BENCH)
 
 test-peers: build $(PEERS) ## Adopt histories that dbt, SQLMesh and dlt write
-	DDRUN_TOOLS=$(TOOLS) go test -count=1 -tags peers -run TestAdopt ./integration/peers
+	DDRUN_TOOLS=$(TOOLS) go test -count=1 -tags peers -run 'TestAdopt|TestFollow' ./integration/peers
+	DDRUN_TOOLS=$(TOOLS) go test -count=1 -tags peers -run TestFilesThatPandas ./integration
 
 test-airflow: build $(TOOLS)/airflow/requirements.txt ## Run the example DAG under Airflow
 	DDRUN_TOOLS=$(TOOLS) go test -count=1 -tags peers -run TestAirflow ./integration/peers

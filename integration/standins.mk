@@ -19,6 +19,7 @@ $(TOOLS)/spark/delta/pom.xml: integration/standins/pom.xml
 
 test-standins: standins ## Run the conformance suite on fakesnow and on Spark with Delta (slow)
 	$(STANDIN_TEST) -timeout 12h
+	DDRUN_TOOLS=$(TOOLS) go test -count=1 -tags platforms -run TestFilesThatSpark ./integration
 
 test-standins-quick: standins ## Run one history on each of those stand-ins, and the Snowflake parser
 	$(STANDIN_TEST) -short -timeout 20m -run 'TestConformance|TestTheParser'

@@ -14,10 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ddrun/ddrun/drivers/duckdb"
 	"github.com/ddrun/ddrun/drivers/files"
+	"github.com/ddrun/ddrun/engine"
 	"github.com/ddrun/ddrun/engine/model"
-	"github.com/ddrun/ddrun/plans"
 )
 
 const starter = `%s
@@ -34,53 +33,115 @@ const exampleEntity = `  # Add one with ` + "`ddrun init --from TABLE_OR_FILE`" 
 `
 
 var (
-	entitiesLine = regexp.MustCompile(`(?mi)^entities:[ \t]*(?:\{\})?[ \t]*(#.*)?\r?(?:\n|\z)`)
-	firstIndent  = regexp.MustCompile(`\A(?:[ \t]*(?:#.*)?\r?\n)*( +)[^\s#]`)
-	dataFile     = regexp.MustCompile(`(?i)\.(csv|tsv|txt|parquet|jsonl|ndjson|gz)$|[/\\*]`)
-	bareScalar   = regexp.MustCompile(`^[A-Za-z_][\w./]*$`)
-	notInName    = regexp.MustCompile(`[^\pL\pN]+`)
+	entitiesLine    = regexp.MustCompile(`(?mi)^entities:[ \t]*(?:\{\})?[ \t]*(#.*)?\r?(?:\n|\z)`)
+	firstIndent     = regexp.MustCompile(`\A(?:[ \t]*(?:#.*)?\r?\n)*( +)[^\s#]`)
+	dataFile        = regexp.MustCompile(`(?i)\.(csv|tsv|txt|parquet|jsonl|ndjson|gz)$|[/\\*]`)
+	tablePattern    = regexp.MustCompile(`^[^/\\*?]+\.[^./\\]*[*?][^./\\]*$`)
+	connectionsLine = regexp.MustCompile(`(?mi)^connections:`)
+	bareScalar      = regexp.MustCompile(`^[A-Za-z_][\w./]*$`)
+	notInName       = regexp.MustCompile(`[^\pL\pN]+`)
 )
 
+// initFlags say what to add.
+type initFlags struct {
+	from, name, connection string
+	key                    []string
+}
+
 func (a *app) init() *cobra.Command {
-	var from, name string
-	var key []string
-	cmd := a.command("init", "Write a starting ddrun.yaml, or add an entity from a table or file", func(ctx context.Context) error {
+	var f initFlags
+	cmd := a.command("init", "Write a starting ddrun.yaml, or add entities from tables or a file", func(ctx context.Context) error {
 		old, err := os.ReadFile(a.config)
 		text := string(old)
 		switch {
+		case f.from == "" && f.connection != "":
+			return usage("--connection needs --from, such as --from 'public.*'")
 		case errors.Is(err, os.ErrNotExist):
 			text = a.starter()
 		case err != nil:
 			return err
-		case from == "":
+		case f.from == "":
 			return usage("%s exists already; add an entity to it with --from", a.config)
 		}
+		text = withConnection(text, f.connection)
 		if a.project, err = model.Parse(a.config, []byte(text), os.LookupEnv); err != nil {
 			return err
 		}
-		entity := exampleEntity
-		if from != "" {
-			if entity, err = a.propose(ctx, from, name, key); err != nil {
-				return err
-			}
+		entities, err := a.propose(ctx, text, f)
+		if err != nil || entities == "" {
+			return err
 		}
-		text = withEntity(text, entity)
-		if _, err := model.Parse(a.config, []byte(text), os.LookupEnv); err != nil {
+		if err := a.fits(text, entities); err != nil {
 			return usage("%s is unchanged, because this entity would not fit it: %s", a.config, err)
 		}
-		if err := os.WriteFile(a.config, []byte(text), 0o644); err != nil {
+		if err := os.WriteFile(a.config, []byte(withEntity(text, entities)), 0o644); err != nil {
 			return err
 		}
 		a.say(a.stdout, "wrote %s", a.config)
-		if from != "" {
-			a.write(a.stdout, entity+"Check the key and the method, then try `ddrun load --all --dry-run`.\n")
+		if f.from != "" {
+			for line := range strings.Lines(entities + "Check the keys and the method, then try `ddrun load --all --dry-run`.") {
+				a.say(a.stdout, "%s", strings.TrimSuffix(line, "\n"))
+			}
 		}
 		return nil
 	})
-	cmd.Flags().StringVar(&from, "from", "", "a `source` to add: a table of the warehouse, or a file")
-	cmd.Flags().StringVarP(&name, "entity", "e", "", "the new entity's `name` (default: the source's)")
-	cmd.Flags().StringSliceVar(&key, "key", nil, "its key `columns` (default: a guess)")
+	cmd.Flags().StringVar(&f.from, "from", "", "a `source` to add: a table, a pattern of tables such as 'public.*', or a file")
+	cmd.Flags().StringVar(&f.connection, "connection", "", "the `name` of the connection that has the tables (default: the warehouse)")
+	cmd.Flags().StringVarP(&f.name, "entity", "e", "", "the new entity's `name` (default: the source's)")
+	cmd.Flags().StringSliceVar(&f.key, "key", nil, "its key `columns` (default: the primary key, or a guess)")
 	return cmd
+}
+
+func (a *app) fits(text, entities string) error {
+	_, err := model.Parse(a.config, []byte(withEntity(text, entities)), os.LookupEnv)
+	return err
+}
+
+// propose writes the entities to add to a file's text.
+func (a *app) propose(ctx context.Context, text string, f initFlags) (_ string, err error) {
+	if f.from == "" {
+		return exampleEntity, nil
+	}
+	table, notAName := model.ParseName(f.from)
+	var p proposal
+	switch {
+	case f.connection == "" && isFile(f.from):
+		p, err = a.proposeFile(ctx, f.from, f.key)
+	case notAName != nil:
+		return "", usage("--from: %s", notAName)
+	case !engine.IsPattern(table):
+		p, err = a.proposeTable(ctx, f.connection, table)
+	case f.name != "" || f.key != nil:
+		return "", usage("--entity and --key are for one table, and %s is a pattern", f.from)
+	default:
+		return a.proposeTables(ctx, text, f.connection, table)
+	}
+	if len(f.key) > 0 {
+		p.key, p.guessed = f.key, false
+	}
+	if err == nil && p.key == nil {
+		err = usage("no column of %s looks like its key; name it with --key", f.from)
+	}
+	return p.text(f.name), err
+}
+
+// isFile takes public.* for tables, unless files match it.
+func isFile(from string) bool {
+	found, _ := files.Find(from)
+	return len(found) > 0 && filepath.Ext(from) != "" || dataFile.MatchString(from) && !tablePattern.MatchString(from)
+}
+
+// withConnection declares a connection in a file that has none, if a variable of its name has the URL.
+func withConnection(text, name string) string {
+	variable := strings.ToUpper(name) + "_URL"
+	if _, set := os.LookupEnv(variable); !set || name == "" || connectionsLine.MatchString(text) {
+		return text
+	}
+	at := len(text)
+	if line := entitiesLine.FindStringIndex(text); line != nil {
+		at = line[0]
+	}
+	return text[:at] + fmt.Sprintf("connections:\n  %s: ${%s}\n\n", scalar(name), variable) + text[at:]
 }
 
 // starter never holds the URL itself, which may have a password.
@@ -111,68 +172,30 @@ func scalar(s string) string {
 	return strconv.Quote(strings.ReplaceAll(s, "${", "$${"))
 }
 
-// propose writes an entity for a source.
-func (a *app) propose(ctx context.Context, from, name string, key []string) (string, error) {
-	describe := a.tableSource
-	if dataFile.MatchString(from) {
-		describe = a.fileSource
+func listOf(texts []string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = scalar(text)
 	}
-	source, base, guess, err := describe(ctx, from)
-	if err != nil {
-		return "", err
-	}
-	remark := ""
-	if len(key) == 0 {
-		if key, remark = guess, "  # a guess"; len(key) == 0 {
-			return "", usage("no column of %s looks like its key; name it with --key", from)
-		}
-	}
-	for i := range key {
-		key[i] = scalar(key[i])
-	}
-	name = cmp.Or(name, strings.Trim(notInName.ReplaceAllString(strings.ToLower(base), "_"), "_"))
-	return fmt.Sprintf("  %s:\n    source:%s\n    key: [%s]%s\n    delete_detection: {method: FullSet}  # the source has every valid row, each time\n",
-		scalar(name), source, strings.Join(key, ", "), remark), nil
+	return "[" + strings.Join(items, ", ") + "]"
 }
 
-func (a *app) tableSource(ctx context.Context, from string) (source, base string, key []string, err error) {
-	table, err := model.ParseName(from)
-	if err != nil {
-		return "", "", nil, usage("--from: %s", err)
-	}
-	e, err := a.engine(reads)
-	if err != nil {
-		return "", "", nil, err
-	}
-	columns, err := e.Columns(ctx, table)
-	base = table[len(table)-1].Text
-	for _, likely := range []string{base + "_id", strings.TrimSuffix(base, "s") + "_id", "id", base + "id", base + "_key", base + "_code"} {
-		if i := slices.IndexFunc(columns, func(c plans.Column) bool { return strings.EqualFold(c.Name, likely) }); i >= 0 {
-			return " " + scalar(from), base, []string{columns[i].Name}, err
-		}
-	}
-	if len(columns) > 0 {
-		key = []string{columns[0].Name}
-	}
-	return " " + scalar(from), base, key, err
+// proposal is an entity for a source. base is the source's own name, and more are further lines of settings.
+type proposal struct {
+	source, base string
+	key, more    []string
+	guessed      bool
 }
 
-func (a *app) fileSource(ctx context.Context, from string) (source, base string, key []string, err error) {
-	path, err := filepath.Abs(from)
-	if err != nil {
-		return "", "", nil, err
-	}
-	types, key, err := files.Propose(ctx, files.Spec{Pattern: path, OpenDuckDB: duckdb.Open})
-	if relative, failure := filepath.Rel(a.project.Dir, path); failure == nil && !filepath.IsAbs(from) {
-		path = filepath.ToSlash(relative)
-	}
-	source = "\n      file: " + scalar(path)
-	for i, c := range types {
-		if i == 0 {
-			source += "\n      types:"
-		}
-		source += "\n        " + scalar(c.Name) + ": " + c.Type.String()
-	}
-	base, _, _ = strings.Cut(filepath.Base(from), ".")
-	return source, base, key, err
+// text writes the entity, under a name made from the source's unless one is given.
+func (p proposal) text(name string) string {
+	name, remark := cmp.Or(name, entityName(p.base)), map[bool]string{true: "  # a guess"}[p.guessed]
+	lines := slices.Concat([]string{
+		"source:" + p.source, "key: " + listOf(p.key) + remark, "delete_detection: {method: FullSet}  # the source has every valid row, each time",
+	}, p.more)
+	return "  " + scalar(name) + ":\n    " + strings.Join(lines, "\n    ") + "\n"
+}
+
+func entityName(base string) string {
+	return strings.Trim(notInName.ReplaceAllString(strings.ToLower(base), "_"), "_")
 }

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The tables that all entities share. Rows are only inserted, since updates by different entities
 // would conflict on some platforms.
@@ -100,4 +103,20 @@ func (b *builder) claimObjectNames() map[[2]string]*declaration {
 		}
 	}
 	return owners
+}
+
+// Knows reports whether an entity reads a table, or whether that is one of ddrun's own. url is empty for the warehouse.
+func (p *Project) Knows(url string, table []Ident) bool {
+	name := table[len(table)-1].Text
+	inSchema := func(other []Ident) bool {
+		return len(other) == 0 || len(table) == 1 || strings.EqualFold(other[len(other)-1].Text, table[len(table)-2].Text)
+	}
+	return slices.Contains(SharedTables, fold(name)) || slices.ContainsFunc(p.Entities, func(e *Entity) bool {
+		owns := url == "" && inSchema([]Ident{e.Schema}) &&
+			slices.ContainsFunc(e.suffixes(), func(suffix string) bool { return strings.EqualFold(e.Table.Text+suffix, name) })
+		return owns || slices.ContainsFunc(e.Inputs(), func(s Source) bool {
+			n := len(s.Table)
+			return n > 0 && s.Database == url && strings.EqualFold(s.Table[n-1].Text, name) && inSchema(s.Table[:n-1])
+		})
+	})
 }

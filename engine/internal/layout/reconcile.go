@@ -90,8 +90,11 @@ func (l *Layout) widened(stored plans.Column, delivered sql.Column, attribute bo
 	common, ok := l.Common(stored.Type, delivered.Type)
 	widens := !sql.Holds(stored.Type, common)
 	if !ok || widens && l.Widen(l.Dialect, "", "", stored.Type, common) == "" {
-		return c, 0, plans.Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; cast it with `derived: {%[1]s: \"CAST(%[1]s AS %[2]s)\"}`",
-			delivered.Name, stored.Type, delivered.Type) +
+		advice := fmt.Sprintf("cast it with `derived: {%s: \"CAST(%[1]s AS %s)\"}`", delivered.Name, stored.Type)
+		if l.Entity.Sources[0].File != nil {
+			advice = "declare it as " + stored.Type.Portable().String() + " under `types`"
+		}
+		return c, 0, plans.Refusal(fmt.Sprintf("the column %s is stored as %s and cannot take the source's %s; %s", delivered.Name, stored.Type, delivered.Type, advice) +
 			sql.When(attribute && l.Kind.LoadsAttributes(), ", or deliver it under a new name and set `columns: {"+delivered.Name+": ignore}`"))
 	}
 	c = l.Column(stored.Name, common)

@@ -118,7 +118,7 @@
       load: item
       at: d3
       dry_run: true
-      want: dry_run source_rows=2 inserted=1 updated=1 deleted=1
+      never_says: [compares the whole table]
     - load: item
       at: d3
       want: loaded source_rows=2 inserted=1 updated=1 deleted=1
