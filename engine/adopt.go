@@ -14,7 +14,7 @@ import (
 // AdoptOptions say where another tool's history is.
 type AdoptOptions struct {
 	From, Format, TimeZone string
-	// Columns maps valid_from, valid_to and is_deleted to the history's own names for them.
+	// Columns maps roles, such as valid_from, to the history's own names for them.
 	Columns map[string]string
 	DryRun  bool
 }
@@ -48,7 +48,13 @@ func (s *session) adoption(options AdoptOptions) (planned load.Planned, err erro
 	if err != nil {
 		return planned, err
 	}
-	adoption, err := adopt.Read(s.target, s.found.Inspection, adopt.Origin{History: history, Format: options.Format, Zone: options.TimeZone, Columns: options.Columns})
+	origin, read := adopt.Origin{History: history, Format: options.Format, Zone: options.TimeZone, Columns: options.Columns}, adopt.Read
+	if adopt.IsVault(options.Format) {
+		if read = adopt.ReadSatellite; s.entity.Kind != model.Satellite {
+			return adopt.PlanKeys(s.target, s.found.Inspection, origin, s.options)
+		}
+	}
+	adoption, err := read(s.target, s.found.Inspection, origin)
 	if err != nil {
 		return planned, err
 	}

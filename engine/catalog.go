@@ -28,11 +28,16 @@ func touchedNames(t state.Target, e *model.Entity) []dialect.Name {
 	if e.Parent != nil {
 		names = append(names, t.Object(e.Parent, ""))
 	}
+	if e.Tracking.Embryo {
+		names = append(names, t.Objects(e.Parent)...)
+	}
 	for _, satellite := range slices.Concat(maintain.Satellites(t.Project, e), maintain.Satellites(t.Project, e.Parent)) {
 		names = append(names, t.Object(satellite, ""))
 	}
-	if upstream := e.Sources[0].Entity; upstream != nil {
-		names = slices.Concat(names, t.Objects(upstream), sourceTables(t, upstream))
+	for _, source := range e.Sources {
+		if source.Entity != nil {
+			names = slices.Concat(names, t.Objects(source.Entity), sourceTables(t, source.Entity))
+		}
 	}
 	return names
 }
@@ -49,6 +54,9 @@ func (s *session) readCatalog(e *model.Entity) (dialect.Catalog, error) {
 	names := touchedNames(s.target, e)
 	if len(s.also) > 0 {
 		names = append(names, s.target.Resolve(s.also))
+		for _, role := range e.Roles {
+			names = append(names, s.target.Object(role.Hub, "")) // an adopted link gets its natural keys from there
+		}
 	}
 	if s.catalog != nil {
 		if catalog, current, err := s.catalog.part(s.target, s.ask, names); current || err != nil {

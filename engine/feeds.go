@@ -53,7 +53,7 @@ func (s *session) fileSpec(source model.Source, want wanted) files.Spec {
 		spec.MaxFraction[kind] = min(s.target.Local(plans.Type{Kind: kind, Size: 9}).Size, 9)
 	}
 	// Two roles of a link may share a column.
-	spec.Expect, spec.KeysOnly = slices.Compact(slices.Sorted(slices.Values(layout.Underived(source, source.Key)))), want.keysOnly
+	spec.Expect, spec.KeysOnly = slices.Compact(slices.Sorted(slices.Values(layout.Underived(source, source.Key)))), want.keysOnly && source.SystemColumn == ""
 	for _, c := range want.keyTypes {
 		if _, err := layout.Pick(spec.Types, []string{c.Name}); err != nil {
 			spec.Types = append(spec.Types, c)
@@ -69,7 +69,7 @@ func (s *session) fileSpec(source model.Source, want wanted) files.Spec {
 // ignored ones, which `deleted_when` or `order_by` may need.
 func (s *session) usualColumns(source model.Source) (usual []plans.Column) {
 	if l, err := layout.Stored(s.target, s.found.Inspection); err == nil && l.Kind.LoadsAttributes() {
-		for _, c := range l.Active() {
+		for _, c := range l.Compared() {
 			usual = append(usual, plans.Column{Name: layout.SourceNames([]string{c.Name}, s.entity.Renamed)[0], Type: c.Type.Portable()})
 		}
 	}

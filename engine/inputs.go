@@ -16,8 +16,8 @@ import (
 type wanted struct {
 	keysOnly bool
 	ignored  func(column string) bool
-	// cursor is read in any case.
-	cursor  string
+	// also names the columns that are read in any case.
+	also    []string
 	renames []model.Rename
 	// keyTypes are the types for a file's key columns that declare none.
 	keyTypes []plans.Column
@@ -38,13 +38,13 @@ func (s *session) inputs(found *layout.Inspection) error {
 		return plans.Invalid(e.Err.Error())
 	}
 	for i, source := range e.Sources {
-		want := wanted{renames: e.Renamed}
-		if len(source.Derived)+len(e.Guard.Checks) == 0 && source.OrderBy+e.Detection.DeletedWhen+e.VersionsBy == "" {
-			want.keysOnly = e.Kind != model.Store && e.Kind != model.Satellite
+		want := wanted{renames: e.Renamed, also: append([]string{source.SystemColumn}, e.MultiActiveKey...)}
+		if len(source.Derived)+len(e.Guard.Checks)+len(e.Quality) == 0 && source.OrderBy+e.Detection.DeletedWhen+e.VersionsBy == "" {
+			want.keysOnly = !layout.KindOf(e).LoadsAttributes()
 			want.ignored = func(column string) bool { return e.Treatment(column) == model.Ignore }
 		}
 		if e.Cursor != nil {
-			want.cursor = e.Cursor.Column
+			want.also = append(want.also, e.Cursor.Column)
 		}
 		name := "source"
 		if len(e.Sources) > 1 {
@@ -111,7 +111,7 @@ func (s *session) listInput(found *layout.Inspection) error {
 func (s *session) input(found *layout.Inspection, name string, source model.Source, want wanted) (in layout.Input, err error) {
 	switch {
 	case source.Entity != nil:
-		in, err = s.entityInput(source.Entity, found.Catalog)
+		in, err = s.entityInput(source.Entity, found.Catalog, found.Entity.Fed())
 		in = in.Renamed(s.target.Speller, want.renames)
 	case source.File != nil:
 		in, err = s.renamedFileInput(name, source, want)
@@ -170,7 +170,7 @@ func turnedToText(delivered, kept []plans.Column) (names []string) {
 	return names
 }
 
-func (s *session) entityInput(upstream *model.Entity, catalog dialect.Catalog) (layout.Input, error) {
+func (s *session) entityInput(upstream *model.Entity, catalog dialect.Catalog, withDeletes bool) (layout.Input, error) {
 	found, err := s.readSettled(upstream, catalog)
 	if err == nil && !layout.Exists(s.target, found) {
 		err = s.inputs(found)
@@ -178,7 +178,7 @@ func (s *session) entityInput(upstream *model.Entity, catalog dialect.Catalog) (
 	if err != nil {
 		return layout.Input{}, err
 	}
-	return layout.EntityInput(s.target, found)
+	return layout.EntityInput(s.target, found, withDeletes)
 }
 
 func (s *session) recheckInputs(context.Context) error {

@@ -124,8 +124,8 @@ func (s *session) remoteQueries(r remoteRelation, queries ...string) drivers.Row
 // among picks the columns that are worth fetching.
 func (want wanted) among(all []plans.Column, key []string) []plans.Column {
 	picked := slices.DeleteFunc(slices.Clone(all), func(c plans.Column) bool {
-		isKey := slices.ContainsFunc(key, func(k string) bool { return strings.EqualFold(k, c.Name) })
-		return !isKey && !strings.EqualFold(c.Name, want.cursor) && (want.keysOnly || want.ignored != nil && want.ignored(c.Name))
+		isKey := slices.ContainsFunc(slices.Concat(key, want.also), func(k string) bool { return strings.EqualFold(k, c.Name) })
+		return !isKey && (want.keysOnly || want.ignored != nil && want.ignored(c.Name))
 	})
 	if len(picked) == 0 {
 		return all // the planner then reports the key as missing

@@ -67,6 +67,22 @@ FROM made`, "SET TimeZone = 'UTC'")
 	}
 }
 
+func TestProfilesHashAKeyWithNullPartsAsTheirToolsDo(t *testing.T) {
+	zero := strings.Repeat("0", 32)
+	for profile, want := range map[string]string{
+		"automatedv":    "SELECT coalesce(" + automateDV("a", "b") + ", decode('" + zero + "', 'hex')) FROM stage.src",
+		"datavault4dbt": `VALUES (md5('"1"||"X"')), (md5('"2"||^^')), (md5('^^||"Y"')), ('` + zero + `')`,
+	} {
+		t.Run(profile, func(t *testing.T) {
+			each(t, postgres, func(t *testing.T, w *engine.Warehouse) {
+				s := begin(t, w, "settings: 'hash: {profile: "+profile+"}'\n"+`entities: "hub: {kind: hub, source: stage.src, key: [a, b], null_key: zero}"`)
+				s.play(`{tables: {src: "a integer, b varchar(9)"}, set: {src: 1 x; 2 NULL; NULL y; NULL NULL}, load: hub, want: loaded inserted=4}`)
+				s.expect("SELECT COUNT(*) FROM ("+want+" INTERSECT SELECT hub_hk FROM stage.hub) same", "4")
+			})
+		})
+	}
+}
+
 func TestHistoryFindsAKeyUnderEveryHash(t *testing.T) {
 	each(t, []string{"duckdb", "postgres"}, func(t *testing.T, w *engine.Warehouse) {
 		for _, hash := range []string{"normalize: [trim, upper]", "profile: automatedv", "profile: datavault4dbt", "profile: automatedv, algorithm: sha256"} {

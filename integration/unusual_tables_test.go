@@ -20,7 +20,7 @@ func TestDeferredTriggerOnHistory(t *testing.T) {
 			s.play(fmt.Sprintf("{set: {src: 1..10 %d}, load: item, at: d%[1]d, want: loaded updated=10}", day))
 		}
 		s.expect("SELECT COUNT(*) FROM seen", "30")
-		s.expect("SELECT COUNT(*) FROM pg_index WHERE indrelid = CAST('stage.item' AS regclass) AND indpred IS NOT NULL", "1")
+		s.expect("SELECT COUNT(*) FROM pg_index WHERE indrelid = CAST('stage.item' AS regclass) AND indpred IS NOT NULL", "2")
 	})
 }
 
@@ -44,5 +44,18 @@ func TestNineHundredColumns(t *testing.T) {
 					"{undo: item, rows: {item: id c0 c899 deleted; 1..3 1 1 0}}")
 			})
 		}
+	})
+}
+
+// Postgres allows 63 bytes in a name, and cuts a longer one in a query as ddrun cuts this one.
+func TestEntityNameOfFiftyTwoCharacters(t *testing.T) {
+	each(t, postgres, func(t *testing.T, w *engine.Warehouse) {
+		name := strings.Repeat("n", 52)
+		s := begin(t, w, `{entities: "`+name+`: {source: stage.src, key: id, delete_detection: {method: FullSet}}", tables: {src: id integer}}`)
+		s.play("{set: {src: 1..3}, load: " + name + ", at: d1}")
+		s.play("{set: {src: 1..2}, load: " + name + ", at: d2, want: loaded deleted=1}")
+		s.expect("SELECT id FROM stage."+name+"_deletedetection", "3")
+		s.play("{undo: " + name + "}")
+		s.play("{verify: " + name + "}")
 	})
 }

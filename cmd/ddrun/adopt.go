@@ -14,7 +14,7 @@ func (a *app) adopt() *cobra.Command {
 	var options engine.AdoptOptions
 	var columns []string
 	needs := func() access { return access(!options.DryRun) }
-	cmd := a.single("adopt", "Copy in the history that dbt, SQLMesh or dlt has kept", needs, func(ctx context.Context, e *engine.Engine, entity *model.Entity) (err error) {
+	cmd := a.single("adopt", "Copy in the history that dbt, SQLMesh, dlt or a Data Vault package has kept", needs, func(ctx context.Context, e *engine.Engine, entity *model.Entity) (err error) {
 		if options.Columns, err = columnRoles(columns); err != nil {
 			return err
 		}
@@ -24,7 +24,7 @@ func (a *app) adopt() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&options.From, "from", "", "the `table` or view that holds the history")
 	flags.StringVar(&options.Format, "format", "", "the `tool` that wrote it: "+strings.Join(engine.Formats(), ", "))
-	flags.StringArrayVar(&columns, "columns", nil, "its own `names`, where they are not the tool's: valid_from=A,valid_to=B,is_deleted=C or none")
+	flags.StringArrayVar(&columns, "columns", nil, "its own `names`, where they are not the tool's: valid_from=A,valid_to=B,is_deleted=C or none; for a vault, hash_key, load_date, record_source and roles")
 	flags.StringVar(&options.TimeZone, "time-zone", "UTC", "the `zone` of its times that carry none, such as Europe/Berlin")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "check and count, and leave nothing behind")
 	required(cmd, "from", "format")

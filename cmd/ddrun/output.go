@@ -133,11 +133,10 @@ func summary(c engine.Counts) string {
 		rows = "row"
 	}
 	s := fmt.Sprintf("%d source %s, %d inserted, %d updated, %d deleted, %d restored", c.SourceRows, rows, c.Inserted, c.Updated, c.Deleted, c.Restored)
-	if c.Suppressed > 0 {
-		s += fmt.Sprintf(", %d suppressed", c.Suppressed)
-	}
-	if c.Stale > 0 {
-		s += fmt.Sprintf(", %d stale", c.Stale)
+	for i, n := range []int64{c.Suppressed, c.Stale, c.Skipped, c.Errors} {
+		if n > 0 {
+			s += fmt.Sprintf(", %d %s", n, []string{"suppressed", "stale", "skipped", "with errors"}[i])
+		}
 	}
 	return s
 }

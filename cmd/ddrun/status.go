@@ -108,14 +108,14 @@ func (a *app) printStandings(standings []standing, all bool) {
 	}
 	if !a.json {
 		a.printTable([]string{
-			"entity", "command", "status", "load time", "finished", "rows", "inserted", "updated", "deleted", "restored", "recent deletes", "run id", "error",
+			"entity", "command", "status", "load time", "finished", "rows", "inserted", "updated", "deleted", "restored", "errors", "recent deletes", "run id", "error",
 		}, rows)
 	}
 }
 
 func attemptRow(t engine.Attempt, deletes string) []string {
 	row := []string{t.Entity, t.Command, strings.ReplaceAll(t.Status, "_", " "), stamp(t.LoadTime), stamp(t.Finished.Truncate(time.Second))}
-	for _, count := range []int64{t.SourceRows, t.Inserted, t.Updated, t.Deleted, t.Restored} {
+	for _, count := range []int64{t.SourceRows, t.Inserted, t.Updated, t.Deleted, t.Restored, t.Errors} {
 		row = append(row, fmt.Sprint(count))
 	}
 	return append(row, deletes, t.RunID, t.Error)

@@ -45,7 +45,9 @@ func (b *builder) declare(entities *node) {
 		}
 		// An entity whose kind is unknown gets no kind and no further checks.
 		if kind := n.get("kind"); n.is(mapping) && !kind.is(broken) {
-			d.Kind = Kind(kind.or(string(Store)))
+			if d.Kind = Kind(kind.or(string(Store))); d.Kind == effectivitySatellite {
+				d.Kind, d.Effectivity = Satellite, true
+			}
 		}
 		b.declared, b.byName[fold(d.Name)] = append(b.declared, d), d
 	}
@@ -63,6 +65,10 @@ func (b *builder) entity(d *declaration) {
 			d.unused(d.n, fmt.Sprintf("by a %s, only by a %s", d.Kind, oneOf(f.kinds)), f.key)
 		}
 	}
+	if d.Effectivity {
+		d.unused(d.n, "by an effectivity satellite, which has no attributes", "history", "columns", "versions_by", "tombstone", "change_detection",
+			"on_new_column", "partial_updates", "multi_active_key", "source_key")
+	}
 	d.place()
 	switch d.Kind {
 	case Store, Hub:
@@ -76,7 +82,9 @@ func (b *builder) entity(d *declaration) {
 	d.attributes()
 	d.detection()
 	d.Tombstone = d.n.get("tombstone").or("placeholders")
+	d.quality()
 	d.guard()
+	d.vault()
 	d.tracking()
 	d.dependsOn()
 	// By now only the settings in use are left.
@@ -172,7 +180,10 @@ func (d *declaration) keyed() {
 		}
 	}
 	if d.Kind == Hub {
-		d.Hash = Hash{Algorithm: "sha256"}.with(d.n.get("hash"))
+		d.Hash, d.HashKey = Hash{Algorithm: "sha256"}.with(d.n.get("hash")), unquote(d.n.get("hash_key").str()).Text
+		if containsFold(d.Key, d.HashKey) {
+			d.fail(d.n.get("hash_key"), "hash_key %s is also a key column; choose another name", show(d.HashKey))
+		}
 	}
 	d.sources(nil, d.Key)
 }
@@ -272,7 +283,7 @@ func (e *Entity) mayTreat(treatments ...History) bool {
 
 // fed says whether the rows come from another entity.
 func (d *declaration) fed() bool {
-	return d.Kind == Satellite && d.n.get("source").get("entity") != nil
+	return d.Kind == Satellite && !d.Effectivity && d.n.get("source").get("entity") != nil
 }
 
 // sourceKey is the first source's key, or nil after a problem with it.

@@ -54,6 +54,11 @@ func (d *declaration) cursor() {
 	}
 	source := d.Sources[0]
 	switch {
+	case len(d.Sources) > 1:
+		d.unused(d.n, "with several sources", "cursor")
+		if slices.ContainsFunc(d.Sources, func(s Source) bool { return s.Changes }) {
+			d.fail(d.n.get("sources"), "changes has to be an entity's only source; write table in its place")
+		}
 	case source.Changes:
 		d.unused(d.n, "with changes, which finds the changed rows by itself", "cursor")
 		d.Incremental = false // each key that has changed brings all of its rows

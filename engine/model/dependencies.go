@@ -22,12 +22,17 @@ func (e *Entity) Needs() (needs []*Entity) {
 }
 
 // upstream lists the entities whose rows this one copies.
-func (e *Entity) upstream() []*Entity {
-	if len(e.Sources) > 0 && e.Sources[0].Entity != nil {
-		return append([]*Entity{e.Sources[0].Entity}, e.Reads...)
+func (e *Entity) upstream() (entities []*Entity) {
+	for _, source := range e.Sources {
+		if source.Entity != nil {
+			entities = append(entities, source.Entity)
+		}
 	}
-	return e.Reads
+	return append(entities, e.Reads...)
 }
+
+// Copies reports whether the entity takes rows from another, by any of its sources or by `depends_on`.
+func (e *Entity) Copies(other *Entity) bool { return slices.Contains(e.upstream(), other) }
 
 // Readers lists the entities that copy rows from e, in project order.
 func (p *Project) Readers(e *Entity) []*Entity {

@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -43,8 +42,10 @@ func (d *declaration) detection() {
 		}
 	}
 	if method == None {
-		d.unused(d.n, "without delete detection", "tombstone")
-		if d.Incremental {
+		if d.n.get("multi_active_key") == nil {
+			d.unused(d.n, "without delete detection", "tombstone")
+		}
+		if d.Incremental && !d.Effectivity {
 			d.b.warn(d.n.position, "entity %s: with load: incremental and no delete detection, deletes stay invisible", show(d.Name))
 		}
 		return
@@ -192,30 +193,4 @@ func (d *declaration) byPosition(n *node, key []string) []string {
 		return key
 	}
 	return names
-}
-
-func (d *declaration) guard() {
-	n := d.n.get("guard")
-	if d.Detection.Method == None {
-		d.unused(n, "by an entity that detects no deletes", "max_deleted")
-	}
-	d.Guard.MinRows, d.Guard.AllowRowSecurity = int64(n.get("min_rows").number(0)), n.get("allow_row_security").yes()
-	if d.Kind != Store && d.Kind != Satellite || d.fed() {
-		d.unused(n, "by an entity that loads no attributes of its own", "max_blanked")
-	}
-	d.Guard.MaxDeleted, d.Guard.MaxBlanked = limitOf(n.get("max_deleted")), limitOf(n.get("max_blanked"))
-	for _, check := range n.get("checks").all() {
-		if check.is(scalar) {
-			d.Guard.Checks = append(d.Guard.Checks, Check{check.key, check.text})
-		}
-	}
-}
-
-func limitOf(n *node) *Limit {
-	if !n.known() {
-		return nil
-	}
-	text, percent := strings.CutSuffix(n.text, "%")
-	value, _ := strconv.ParseFloat(strings.TrimSpace(text), 64) // its shape has checked it
-	return &Limit{value, percent}
 }

@@ -57,6 +57,18 @@ const (
 	Link      Kind = "link"
 	Satellite Kind = "satellite"
 	Tracking  Kind = "tracking_satellite"
+	// effectivitySatellite is only a spelling: the entity is a Satellite that has Effectivity.
+	effectivitySatellite Kind = "effectivity_satellite"
+)
+
+// NullKey is what becomes of a row that has a NULL in its natural key.
+type NullKey string
+
+// The values of `null_key`.
+const (
+	RefuseNull NullKey = "refuse"
+	SkipNull   NullKey = "skip"
+	ZeroNull   NullKey = "zero"
 )
 
 // History is how changes of one attribute are kept.
@@ -93,7 +105,7 @@ type Entity struct {
 	Err           error
 	Kind          Kind
 	Schema, Table Ident
-	// Sources has one element, or for a tracking satellite one or more.
+	// Sources has one element, or for a hub, link or tracking satellite one or more.
 	Sources []Source
 	// Key names a store's or hub's key columns. Links, satellites and tracking satellites have none
 	// of their own: see Source.Key.
@@ -129,6 +141,16 @@ type Entity struct {
 	Parent *Entity
 	// Roles are a link's, in file order.
 	Roles []Role
+	// DependentKey names the columns of a link's key that belong to no hub, and MultiActiveKey those that a satellite
+	// adds to its parent's.
+	DependentKey, MultiActiveKey []string
+	// HashKey is the name of a hub's or link's hash key, if it has one of its own.
+	HashKey string
+	NullKey NullKey
+	// Effectivity marks a satellite of a link that keeps which partner each driving key has.
+	Effectivity bool
+	// Quality holds the conditions that each delivered row should satisfy.
+	Quality []Check
 	// Hash is set on every vault entity; a satellite of either kind has its parent's.
 	Hash     Hash
 	Tracking TrackingOptions
@@ -155,14 +177,14 @@ type Source struct {
 	File     *File
 	Entity   *Entity
 	// Key names this source's columns that carry the key, by position. For a link and what hangs on
-	// one, these are the columns of all roles in the link's order. It is always set.
+	// one, these are the columns of all roles in the link's order, and then its dependent key. It is always set.
 	Key     []string
 	Derived []Derived
 	// OrderBy is `deduplicate.order_by`, and WithinLoad is `across_loads: false`.
 	OrderBy    string
 	WithinLoad bool
-	// System is `source_system`.
-	System string
+	// System is `source_system`, or SystemColumn the column that it names.
+	System, SystemColumn string
 }
 
 // Rename is a column's name in history and in the source.
@@ -196,9 +218,9 @@ type List struct {
 
 // Guard holds the rules that a user adds or replaces.
 type Guard struct {
-	MinRows                int64
-	MaxDeleted, MaxBlanked *Limit
-	Checks                 []Check
+	MinRows                           int64
+	MaxDeleted, MaxBlanked, MaxErrors *Limit
+	Checks                            []Check
 	// AllowRowSecurity accepts that policies hide rows from ddrun.
 	AllowRowSecurity bool
 }
@@ -209,7 +231,7 @@ type Limit struct {
 	Percent bool
 }
 
-// Check is SQL that must return no rows.
+// Check is named SQL: a query that must return no rows, or a quality rule.
 type Check struct{ Name, SQL string }
 
 // Role is one end of a link.

@@ -26,6 +26,7 @@ const (
 	GoneTable      = "_gone"      // deletes for satellites, where the store records none
 	DeliveredTable = "_delivered" // every row behind versions_by
 	LoadTimesTable = "_loadtimes" // storage: changes
+	QualityTable   = "_quality"   // each load's failures by rule
 	OrderingTable  = "_ordering"  // each key's best position under order_by
 )
 
@@ -33,7 +34,7 @@ const (
 var (
 	SharedTables = []string{AuditTable, RegistryTable, LocksTable, PendingTable}
 	Views        = []string{CurrentView, LatestView, ResultView}
-	SideTables   = []string{DetectionTable, HeldTable, EarlyTable, GoneTable, DeliveredTable, LoadTimesTable, OrderingTable, JournalTable}
+	SideTables   = []string{DetectionTable, HeldTable, EarlyTable, GoneTable, DeliveredTable, LoadTimesTable, OrderingTable, QualityTable, JournalTable}
 )
 
 func objectID(schema Ident, name string) [2]string { return [2]string{fold(schema.Text), fold(name)} }
@@ -61,6 +62,8 @@ func (e *Entity) Wants(suffix string) bool {
 		return e.VersionsBy != ""
 	case LoadTimesTable:
 		return e.Tracking.ChangesOnly
+	case QualityTable:
+		return e.Quality != nil
 	case OrderingTable:
 		return e.OrdersAcrossLoads()
 	}
@@ -69,11 +72,20 @@ func (e *Entity) Wants(suffix string) bool {
 
 // RecordsDeletes reports whether a delete shows in the entity's own table.
 func (e *Entity) RecordsDeletes() bool {
-	if len(e.Sources) > 0 && e.Sources[0].Entity != nil {
-		return e.Sources[0].Entity.Detection.Vault
+	if e.Fed() {
+		return e.Sources[0].Entity.Detection.Vault || e.HasGroups()
 	}
-	return e.Detection.Method != None && (e.Detection.Store || e.Kind != Store)
+	return e.HasGroups() || e.Detection.Method != None && (e.Detection.Store || e.Kind != Store)
 }
+
+// Fed reports whether this is a satellite that takes a store's deletes as well as its rows.
+func (e *Entity) Fed() bool {
+	return e.Kind == Satellite && !e.Effectivity && len(e.Sources) > 0 && e.Sources[0].Entity != nil
+}
+
+// HasGroups reports whether a delivered row ends those others of its group that are not delivered: the other partner
+// of its driving key, or the rest of its parent key's set.
+func (e *Entity) HasGroups() bool { return e.Effectivity || e.MultiActiveKey != nil }
 
 // suffixes lists what is appended to the table's name for each object that the entity can have.
 func (e *Entity) suffixes() []string {

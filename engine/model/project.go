@@ -20,7 +20,7 @@ func (e *Entity) Treatment(column string) History {
 
 // KeepsPositions reports whether `order_by` also decides between the rows of different loads.
 func (e *Entity) KeepsPositions() bool {
-	return e.Incremental && (e.Kind == Store || e.Kind == Satellite) && len(e.Sources) > 0 && e.Sources[0].OrderBy != "" && !e.Sources[0].WithinLoad
+	return e.Incremental && (e.Kind == Store || e.Kind == Satellite) && !e.Effectivity && len(e.Sources) > 0 && e.Sources[0].OrderBy != "" && !e.Sources[0].WithinLoad
 }
 
 // OrdersAcrossLoads reports whether a row has to beat all those of earlier loads under `order_by`.

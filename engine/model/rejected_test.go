@@ -98,7 +98,7 @@ func TestRejectedSources(t *testing.T) {
 		{sourced("{file: f, skip_rows: -1}"), 4, "whole number"},
 		{sourced("{file: f, decimal: x}"), 4, `"." or ","`},
 		{sourced("{file: f, format: parquet, skip_rows: 1}"), 4, "format: parquet"},
-		{sourced("{entity: e}"), 4, "only a satellite"},
+		{sourced("{entity: e}"), 4, "only a vault entity"},
 	})
 }
 
@@ -201,7 +201,14 @@ func TestRejectedVaults(t *testing.T) {
 		{tracking("source: a, sources: [b]"), 6, "both source and sources"},
 		{tracking("sources: [{source: a, table: b}]"), 6, "beside a source that has its own"},
 		{tracking("source_system: " + strings.Repeat("x", 256)), 6, "255 bytes"},
-		{satellite("parent: c, source: s, source_system: x"), 6, "source_system is not used by a satellite"},
+		{satellite("parent: c, source: s, source_system: {}"), 6, "source_system has no column"},
+		{satellite("parent: c, source: s, multi_active_key: cid"), 6, "part of the parent's key already"},
+		{satellite("parent: c, source: s, multi_active_key: kind, cursor: at"), 6, "whole set of rows"},
+		{satellite("parent: c, source: s, load: incremental, multi_active_key: kind, partial_updates: true"), 6, "whole set of rows"},
+		{vault("kind: effectivity_satellite, parent: c"), 6, "needs a link with a driving_key"},
+		{vault("kind: hub, source: s, key: k, hash_key: K"), 6, "is also a key column"},
+		{vault("kind: hub, source: s, key: k, quality: {'a, b': k > 0}"), 6, "holds a comma"},
+		{link(", hubs: {r: c}, dependent_key: [n, link_hk]"), 6, "has the name of another column"},
 		{tracking("load: incremental"), 6, "mark every unchanged row as missing"},
 		{vault("kind: tracking_satellite, parent: i") + "  i: {kind: hub, source: s, key: k, load: incremental}", 6, "with an incremental source"},
 		{tracking("delete_detection: {method: DeletedSet}"), 6, "use FullSet or None"},

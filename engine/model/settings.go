@@ -51,8 +51,9 @@ var (
 			setting("across_loads", boolShape, "On an incremental entity, a row also loses to those of earlier loads. Default: true."),
 		).named("deduplicate"),
 		"Picks one of the source rows that share a key.", Store, Satellite, Tracking)
-	systemSetting = setting("source_system", textOf("text").deferred().orNothing(),
-		"The value of bg_sourcesystem.", Hub, Link, Tracking)
+	systemSetting = setting("source_system", &shape{want: "text, or a map such as {column: origin}", jsonType: "string", lazy: true, nullable: true, mayBeEmpty: true,
+		fields: []field{setting("column", nameShape, "The source column that has each row's value.")}},
+		"The value of bg_sourcesystem.", Hub, Link, Satellite, Tracking)
 	hubsSetting = setting("hubs", &shape{want: "a map such as {customer: {hub: customer_hub, key: customer_id}}", def: "hubs", values: &shape{
 		want: "a map such as {hub: customer_hub, key: customer_id}", jsonType: "string", name: true, items: nameShape,
 		fields: []field{
@@ -79,7 +80,7 @@ var (
 	}, fileFields)
 	sourceShape = &shape{want: "a table name, or a map such as {query: SQL} or {file: PATH}", jsonType: "string", lazy: true, def: "source",
 		fields: slices.Concat(placeFields, []field{
-			setting("entity", nameShape, "The store entity whose rows and deletes a satellite takes."),
+			setting("entity", nameShape, "The store entity whose rows a vault entity takes."),
 			setting("changes", textOf("a name such as stage.customer"), "A table that is followed through the platform's own change feed."),
 			hubsSetting, deduplicateSetting, systemSetting,
 		})}
@@ -106,15 +107,16 @@ var (
 	guardShape = mapOf("{max_deleted: 10%}",
 		setting("max_deleted", limitShape, "The most keys that one load may delete: N or N%."),
 		setting("max_blanked", limitShape, "The most keys in which one load may turn an attribute to NULL: N or N%."),
+		setting("max_errors", limitShape, "The most delivered rows that may fail a quality rule: N or N%."),
 		setting("allow_row_security", boolShape, "Accepts that row security policies hide rows from ddrun."),
 		setting("min_rows", countShape, "The fewest rows that the source must deliver."),
 		setting("checks", &shape{want: "a map such as {name: SQL}", values: sqlShape}, "Named queries that must return no rows."),
 	).named("guard")
 
 	entityShape = mapOf("{source: stage.customer, key: customer_id}",
-		setting("kind", enum(Store, Hub, Link, Satellite, Tracking), "Default: store."),
+		setting("kind", enum(Store, Hub, Link, Satellite, Tracking, effectivitySatellite), "Default: store."),
 		setting("source", sourceShape, "Where the rows come from."),
-		setting("sources", &shape{want: "a list of sources", items: elementShape}, "Several sources; a row appears if any delivers it.", Tracking),
+		setting("sources", &shape{want: "a list of sources", items: elementShape}, "Several sources; a row appears if any delivers it.", Hub, Link, Tracking),
 		setting("key", namesShape, "The key columns; on a satellite, the source columns that carry its parent's key.", Store, Hub, Satellite, Tracking),
 		setting("nullable_key", boolShape, "Lets NULL match NULL in the key.", Store),
 		setting("schema", nameShape, "Default: the project's schema."),
@@ -127,6 +129,7 @@ var (
 			"Exceptions to history, by column name or glob.", Store, Satellite),
 		setting("delete_detection", detectionShape, "How deleted keys are found.", Store, Satellite, Tracking),
 		setting("guard", guardShape, "Rules that refuse a load that looks broken."),
+		setting("quality", &shape{want: `a map such as {has_email: "email IS NOT NULL"}`, values: sqlShape}, "Named conditions that each delivered row should satisfy."),
 		setting("tombstone", enum("placeholders", "last_known", "nulls"), "What a tombstone's attributes hold. Default: placeholders.", Store, Satellite),
 		setting("change_detection", enum("compare", "hash"), "Default: compare.", Store, Satellite),
 		setting("on_new_column", enum("add", "ignore", "refuse"), "Default: add.", Store, Satellite),
@@ -143,6 +146,10 @@ var (
 		setting("parent", nameShape, "The hub or link.", Satellite, Tracking),
 		hubsSetting,
 		setting("driving_key", namesShape, "The roles that make the driving key.", Link),
+		setting("dependent_key", namesShape, "Columns that belong to the link's key and to no hub.", Link),
+		setting("multi_active_key", namesShape, "The columns that tell a parent key's several rows apart.", Satellite),
+		setting("null_key", enum(RefuseNull, SkipNull, ZeroNull), "What becomes of a row with a NULL in its key. Default: refuse, or the parent's.", Hub, Link, Satellite, Tracking),
+		setting("hash_key", nameShape, "The name of the hash key. Default: hub_hk or link_hk.", Hub, Link),
 		hashSetting,
 		setting("persist_validity", boolShape, "Stores bg_validtotimestamp. Default: by platform.", Tracking),
 		setting("result_view", boolShape, "Creates the _result view. Default: true.", Tracking),
@@ -160,7 +167,7 @@ var (
 		setting("schema", nameShape, "Where ddrun creates its objects. Default: store."),
 		setting("include", listOf(textOf("paths or patterns")), "More files with an entities map."),
 		setting("defaults", mapOf("{history: scd1}", without(entityShape.fields,
-			"kind", "source", "sources", "table", "parent", "hubs", "driving_key", "depends_on")...).orNothing(), "Settings for every entity that can use them."),
+			"kind", "source", "sources", "table", "parent", "hubs", "driving_key", "dependent_key", "multi_active_key", "hash_key", "depends_on")...).orNothing(), "Settings for every entity that can use them."),
 		setting("naming", mapOf("{bg_isdeleted: is_deleted}", namingFields()...), "Other names for the columns that ddrun adds."),
 		setting("placeholders", &shape{want: "a map such as {text: n/a}", values: textOf("one value").orNothing()}, "Tombstone values by type."),
 		keepUndoSetting, hashSetting, entitiesSetting,

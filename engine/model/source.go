@@ -17,20 +17,23 @@ func (d *declaration) sources(parent *declaration, key []string) {
 	case one != nil:
 		nodes = []*node{one}
 	case many != nil:
-	case d.Kind != Tracking:
+	case !d.takesParentsSource():
 		d.fail(nil, "there is no source; add source: schema.table, {query: SQL} or {file: PATH}")
-	case parent != nil && len(parent.Sources) > 0:
-		s := parent.Sources[0]
-		s.Changes = false
+	case parent != nil && len(parent.Sources) > 1 && d.Effectivity:
+		d.fail(nil, "the link has several sources; give the effectivity satellite the one that has its relationships")
+	case parent != nil:
 		d.n.dropDefault("source_system")
 		if derived := d.n.get("derived"); derived != nil {
 			derived.children = slices.DeleteFunc(derived.children, func(n *node) bool { return n.inherited })
 		}
-		d.refine(&s, d.n)
-		if d.Renamed == nil {
+		for _, s := range parent.Sources {
+			s.Changes = false
+			d.refine(&s, d.n)
+			d.Sources = append(d.Sources, s)
+		}
+		if d.sourceErr = parent.sourceErr; d.Renamed == nil {
 			d.Renamed = parent.Renamed
 		}
-		d.Sources, d.sourceErr = []Source{s}, parent.sourceErr
 	}
 	for _, n := range nodes {
 		d.flatten(n)
@@ -39,16 +42,18 @@ func (d *declaration) sources(parent *declaration, key []string) {
 				d.unused(n, "by a "+string(d.Kind), f.key)
 			}
 		}
-		if d.Kind != Satellite && d.Kind != Tracking {
+		if d.Kind != Satellite && d.Kind != Tracking && many == nil {
 			d.unused(n, "inside the source of a "+string(d.Kind)+", only directly under the entity", "key", "hubs")
 		}
 		s := d.origin(n)
 		s.Key = key
-		if s.Entity != nil && len(s.Entity.Key) == len(key) && !sameNames(s.Entity.Key, key) {
+		if s.Entity != nil && d.Parent != nil && len(s.Entity.Key) == len(key) && !sameNames(s.Entity.Key, key) {
 			s.Key = s.Entity.Key
 		}
 		d.refine(&s, d.n)
-		d.refine(&s, n)
+		if d.refine(&s, n); d.Parent == nil && many != nil {
+			s.Key = d.mapKey(s.Key, n)
+		}
 		d.Sources = append(d.Sources, s)
 		d.sourceErr = cmp.Or(d.sourceErr, n.firstUnset(), d.n.get("derived").firstUnset(), d.n.get("source_system").firstUnset())
 	}
@@ -88,7 +93,10 @@ func (d *declaration) refine(s *Source, n *node) {
 		s.OrderBy, s.WithinLoad = dedup.get("order_by").str(), across != nil && !across.yes()
 	}
 	if system := n.get("source_system"); system != nil {
-		if s.System = system.str(); len(s.System) > maxNameLength {
+		if system.is(mapping) && system.get("column") == nil {
+			d.fail(system, "source_system has no column; write text, or {column: NAME}")
+		}
+		if s.System, s.SystemColumn = system.str(), unquote(system.get("column").str()).Text; len(s.System) > maxNameLength {
 			d.fail(system, "source_system is longer than the %d bytes of its column; shorten it", maxNameLength)
 		}
 	}
@@ -166,8 +174,8 @@ func (d *declaration) origin(n *node) (s Source) {
 		s.File = d.file(n)
 	case "entity":
 		d.unused(n, "with entity", "database", "connection")
-		if d.Kind != Satellite {
-			d.fail(value, "only a satellite can read from an entity; name a table or view, such as that entity's %s view", CurrentView)
+		if d.Kind == Store {
+			d.fail(value, "only a vault entity can read from an entity; name a table or view, such as that entity's %s view", CurrentView)
 		} else if other := d.refer(value, "the source entity", Store); other != nil {
 			s.Entity = other.Entity
 		}

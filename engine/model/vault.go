@@ -59,6 +59,8 @@ func (d *declaration) link() {
 			d.fail(driving, "driving_key %s is not a role of this link; %s", show(name), suggest(name, roles))
 		}
 	}
+	d.DependentKey, d.HashKey = d.distinct(d.n.get("dependent_key")), unquote(d.n.get("hash_key").str()).Text
+	key = append(key, d.DependentKey...)
 	d.checkLinkColumns(hubs)
 	if len(d.Roles) < len(roles) {
 		// A link with only some of its roles would cause false errors in its satellites.
@@ -73,7 +75,13 @@ func (e *Entity) role(name string) int {
 
 func (d *declaration) checkLinkColumns(hubs *node) {
 	naming := d.b.project.Naming
-	taken := map[string]bool{"link_hk": true, "drivingkeylink_hk": true, fold(naming.LoadTime): true, fold(naming.SourceSystem): true}
+	taken := map[string]bool{fold(cmp.Or(d.HashKey, "link_hk")): true, "drivingkeylink_hk": true, fold(naming.LoadTime): true, fold(naming.SourceSystem): true}
+	for _, column := range d.DependentKey {
+		if taken[fold(column)] {
+			d.fail(d.n.get("dependent_key"), "dependent_key %s has the name of another column of the link; rename it with derived", show(column))
+		}
+		taken[fold(column)] = true
+	}
 	for _, role := range d.Roles {
 		for _, suffix := range append([]string{"hk"}, role.Hub.Key...) {
 			column := role.Name + "_" + suffix
@@ -97,7 +105,7 @@ func (d *declaration) satellite() {
 	if parent != nil {
 		d.Parent, d.Hash, key = parent.Entity, parent.Hash, parent.sourceKey()
 		load, ownSource := d.n.get("load"), d.n.get("source") != nil || d.n.get("sources") != nil
-		if d.Kind == Tracking && !load.own() && (load == nil || !ownSource) {
+		if d.takesParentsSource() && !load.own() && (load == nil || !ownSource) {
 			d.n.dropDefault("load")
 			d.Incremental = parent.Incremental
 		}
@@ -105,12 +113,47 @@ func (d *declaration) satellite() {
 	d.sources(parent, key)
 }
 
-// mapKey applies the `key` or `hubs` of n, which name other source columns for the parent's key.
+// takesParentsSource reports whether the entity reads its parent's source unless it has its own.
+func (d *declaration) takesParentsSource() bool { return d.Kind == Tracking || d.Effectivity }
+
+// vault reads the settings that depend on the parent, the sources or the method.
+func (d *declaration) vault() {
+	if d.Kind == Store {
+		return
+	}
+	d.NullKey = RefuseNull
+	if d.Parent != nil {
+		d.NullKey = d.Parent.NullKey
+	}
+	d.NullKey = NullKey(d.n.get("null_key").or(string(d.NullKey)))
+	switch {
+	case !d.Effectivity || d.Parent == nil:
+	case !slices.ContainsFunc(d.Parent.Roles, func(r Role) bool { return r.Driving }) && (d.Parent.Kind == Hub || d.Parent.Roles != nil):
+		d.fail(d.n.get("parent"), "an effectivity satellite needs a link with a driving_key as its parent; name one, or give the link its driving_key")
+	case d.Detection.Method == PartialSet:
+		d.fail(d.n.get("delete_detection").get("method"), "an effectivity satellite stores no columns to slice by; use another method")
+	}
+	key := d.n.get("multi_active_key")
+	if d.MultiActiveKey = d.distinct(key); key == nil {
+		return
+	}
+	if d.Follows() || d.PartialUpdates || d.VersionsBy != "" || d.Detection.RememberEarly {
+		d.fail(key, "multi_active_key needs each parent key's whole set of rows; load it without cursor, changes, partial_updates, versions_by and remember_early")
+	}
+	for _, column := range d.MultiActiveKey {
+		if containsFold(d.sourceKey(), column) {
+			d.fail(key, "multi_active_key %s is part of the parent's key already; remove it", show(column))
+		}
+	}
+}
+
+// mapKey applies the `key` or `hubs` of n, which name other source columns for the key of a hub or link.
 func (d *declaration) mapKey(key []string, n *node) []string {
 	if n.get("key") == nil && n.get("hubs") == nil {
 		return key
 	}
-	if d.Parent.Kind != Link {
+	owner := cmp.Or(d.Parent, d.Entity)
+	if owner.Kind != Link {
 		d.unused(n, "under a hub, whose columns key maps", "hubs")
 	} else if n.get("key") != nil {
 		d.unused(n, "together with key", "hubs")
@@ -121,19 +164,19 @@ func (d *declaration) mapKey(key []string, n *node) []string {
 	key = slices.Clone(d.byPosition(n.get("key"), key))
 	for _, mapped := range n.get("hubs").all() {
 		name, start := unquote(mapped.key).Text, 0
-		i := d.Parent.role(name)
+		i := owner.role(name)
 		if i < 0 {
 			var roles []string
-			for _, role := range d.Parent.Roles {
+			for _, role := range owner.Roles {
 				roles = append(roles, role.Name)
 			}
-			d.fail(mapped, "%s is not a role of the link %s; %s", show(name), show(d.Parent.Name), suggest(name, roles))
+			d.fail(mapped, "%s is not a role of the link %s; %s", show(name), show(owner.Name), suggest(name, roles))
 			continue
 		}
-		for _, role := range d.Parent.Roles[:i] {
+		for _, role := range owner.Roles[:i] {
 			start += len(role.Hub.Key)
 		}
-		hub := d.Parent.Roles[i].Hub
+		hub := owner.Roles[i].Hub
 		switch mapped.form {
 		case scalar:
 			mapped = &node{position: mapped.position, key: mapped.key, children: []*node{mapped}}

@@ -36,23 +36,54 @@ entities:
       types: {order_id: integer, customer_id: integer}
     key: order_id
     load: incremental
+    # An order that fails a rule is loaded all the same, with its verdict.
+    quality: {has_customer: customer_id IS NOT NULL}
     delete_detection:
       method: DeletedSet
       deleted_list: {file: "extracts/{load_date}/deleted_orders.csv", types: {order_id: integer}}
 
-  # A small Data Vault: two hubs, and a link for who has ordered what.
+  # A small Data Vault. The first source to bring a customer names its source system.
   vault_customer:
     kind: hub
-    source: {file: "extracts/{load_date}/customers.csv", types: {customer_id: integer}}
     key: customer_id
+    hash_key: customer_hk
+    null_key: zero # guests have no id, and share the hub's ghost row
+    sources:
+      - {entity: customer, source_system: crm}
+      - {entity: sales_order, source_system: shop}
   vault_product:
     kind: hub
-    source: {file: "extracts/{load_date}/product_changes.csv"}
+    source: {entity: product}
     key: sku
+
+  # Who has ordered what? The order is part of the link's key, but has no hub of its own.
   vault_purchase:
     kind: link
-    source: {file: "extracts/{load_date}/order_changes.csv", types: {customer_id: integer}}
+    source: {entity: sales_order}
     hubs: {customer: vault_customer, product: vault_product}
+    dependent_key: order_id
+    null_key: zero
+
+  # A customer lives in one city at a time, so another city ends the relationship with the last.
+  vault_city:
+    kind: hub
+    source: {entity: customer}
+    key: city
+  vault_home:
+    kind: link
+    source: {entity: customer}
+    hubs: {customer: vault_customer, city: vault_city}
+    driving_key: customer
+  vault_lives_in:
+    kind: effectivity_satellite
+    parent: vault_home
+
+  # A product is in stock in several warehouses at once.
+  vault_stock:
+    kind: satellite
+    parent: vault_product
+    source: {entity: stock, key: sku}
+    multi_active_key: warehouse
 
   # The satellite takes the rows and the deletes that `customer` found: detect once, use everywhere.
   vault_details:
@@ -60,7 +91,8 @@ entities:
     parent: vault_customer
     source: {entity: customer}
 
-  # In which loads was each customer delivered? The source is the parent's.
+  # In which loads was each customer delivered?
   vault_seen:
     kind: tracking_satellite
+    source: {entity: customer}
     parent: vault_customer

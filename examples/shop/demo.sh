@@ -37,7 +37,8 @@ say "2 March: four sources lose a row, and each gets a tombstone." \
 	"  sales_order  DeletedSet   order 102 is on the list of deleted orders"
 expect 0 load --all --load-time 2025-03-02
 
-say "3 March: customer 2 returns. LAMP is on the list again, and is restored though no row came."
+say "3 March: customer 2 returns. LAMP is on the list again, and is restored though no row came." \
+	"A guest's order fails a quality rule, and is loaded with that verdict."
 expect 0 load --all --load-time 2025-03-03
 
 say "4 March: the customer extract breaks off after one row. ddrun refuses it and exits with 3."

@@ -157,7 +157,7 @@ func settings(m peers.Map) peers.Ddrun { return peers.Ddrun{Settings: m} }
 func (o options) groups() []group {
 	return []group{
 		o.aged(), o.headline("headline", "Postgres", postgres), o.headline("embedded", "DuckDB", duckdb), o.year(), o.migrated(),
-		o.live(), o.costs(), o.catalog(), o.spark(), o.shapes(), o.many(), o.batches(), o.adoption(),
+		o.live(), o.costs(), o.practice(), o.catalog(), o.spark(), o.shapes(), o.many(), o.batches(), o.adoption(),
 		o.large("scale", 1), o.large("parallel", 2), o.features(), o.files(), o.tracking(),
 	}
 }

@@ -30,6 +30,7 @@ func (e Expect) judge(r engine.Result) error {
 	}
 	got := map[string]int64{
 		"inserted": r.Inserted, "updated": r.Updated, "deleted": r.Deleted, "restored": r.Restored, "suppressed": r.Suppressed, "stale": r.Stale,
+		"skipped": r.Skipped, "errors": r.Errors,
 	}
 	if strings.Contains(counts, "source_rows") {
 		got["source_rows"] = r.SourceRows

@@ -41,11 +41,19 @@ type Adoption struct {
 	// start and end are the validity as timestamps.
 	start, end string
 	notes      []string
+	// hasSystem says that the history has the column recordSource. orphans is a query for the hash keys of a
+	// vault's satellite that its parent lacks.
+	hasSystem bool
+	orphans   string
 }
 
 // Read finds the history's columns.
 func Read(t state.Target, found *layout.Inspection, origin Origin) (*Adoption, error) {
 	e, a := found.Entity, &Adoption{Target: t, found: *found, history: origin.History, unnamed: origin.Columns[roleDeleted] == ""}
+	if e.Quality != nil {
+		unjudged := *e // the rules are for delivered rows
+		unjudged.Quality, a.found.Entity = nil, &unjudged
+	}
 	preset, ok := formats[strings.ToLower(origin.Format)]
 	var err error
 	switch a.zone, err = zoneName(t, origin.Zone); {
@@ -54,7 +62,7 @@ func Read(t state.Target, found *layout.Inspection, origin Origin) (*Adoption, e
 	case err != nil:
 		return nil, err
 	case !layout.KindOf(e).LoadsAttributes():
-		return nil, plans.Invalid("only a store entity or a satellite can adopt history")
+		return nil, plans.Invalid("--format " + origin.Format + " is for a store entity or a satellite with attributes")
 	}
 	if err := a.findRoles(preset, origin.Columns); err != nil {
 		return nil, err
@@ -84,8 +92,9 @@ func Read(t state.Target, found *layout.Inspection, origin Origin) (*Adoption, e
 func (a *Adoption) Survey() (_ plans.Plan, inclusive sql.Number, err error) {
 	b := a.Script("survey the history for", a.found.Entity)
 	b.Preparing("survey")
-	b.Refuse("check that the entity is empty",
-		"the entity has history already; adopt into a new `table:`, or take its loads back with `ddrun undo --to`", state.Changes.Any())
+	if refuseHistory(b); a.orphans != "" {
+		b.RefuseRows("check the parent", "the history has hash keys that "+a.found.Entity.Parent.Name+" lacks; adopt that first, from the same vault", a.orphans)
+	}
 	if a.marker.Present() {
 		a.refuseUnclearMarker(b)
 	} else if a.unnamed {
@@ -93,6 +102,11 @@ func (a *Adoption) Survey() (_ plans.Plan, inclusive sql.Number, err error) {
 	}
 	inclusive, err = a.countInclusive(b)
 	return b.Plan(), inclusive, err
+}
+
+func refuseHistory(b *sql.Script) {
+	b.Refuse("check that the entity is empty",
+		"the entity has history already; adopt into a new `table:`, or take its loads back with `ddrun undo --to`", state.Changes.Any())
 }
 
 const latestTimeQuery = `
@@ -105,23 +119,35 @@ SELECT {time_as_text} AS load_time,
   CASE WHEN l.ddrun_time > {now} THEN 1 ELSE 0 END AS in_future
 FROM latest l`
 
-// Plan copies the live versions, and makes a tombstone wherever none follows. Its first step makes the
-// history's latest time the load time, so that any later one can follow.
+// takeLatestTime makes the latest time of a history's rows s the load time, so that any later one can follow.
+func takeLatestTime(b *sql.Script, time, history string) {
+	b.Read("find the history's latest time", sql.FillQuery(latestTimeQuery, sql.Args{
+		"change_time": time, "history": history, "time_as_text": b.Text(sql.Timestamp, "l.ddrun_time"), "now": state.StartedAt,
+	}), []string{"load_time", "is_empty", "in_future"}, []string{"load_time"})
+	b.Refuse("check that there are rows", "the history is empty", sql.Parameter("is_empty").Any())
+	b.Refuse("check the times", "the history has times in the future, up to "+state.LoadTime+"; check --time-zone", state.InFuture.Any())
+}
+
+// Plan copies the live versions, and makes a tombstone wherever none follows.
 func (a *Adoption) Plan(inclusive bool, o load.Options) (load.Planned, error) {
 	values := slices.Concat(a.shaped, a.validity(inclusive), []string{marker.As(sql.OneIf(a.isMarker()))})
+	marks := sql.Columns{from, to, wasInclusive, marker}
+	if a.hasSystem {
+		values, marks = append(values, recordSource.Of("h")), append(marks, recordSource)
+	}
 	a.found.Sources[0].From = sql.Sub(sql.Select(values, a.history.From+" h"))
+	a.found.Sources[0].Marks = marks
 	l, err := layout.ForLoad(a.Target, &a.found)
 	if err != nil {
 		return load.Planned{}, err
 	} else if !l.ValidTo.Present() {
 		return load.Planned{}, plans.Invalid("the entity keeps no versions, so it cannot hold history; make an attribute scd2")
 	}
+	if a.hasSystem {
+		l.Attrs[l.Attrs.Index(l.System())].Input = recordSource.Of("s")
+	}
 	b, source := load.Begin(l, "adopt", o), a.found.Sources[0]
-	b.Read("find the history's latest time", sql.FillQuery(latestTimeQuery, sql.Args{
-		"change_time": a.changeTime(), "history": source.From, "time_as_text": a.Text(sql.Timestamp, "l.ddrun_time"), "now": state.StartedAt,
-	}), []string{"load_time", "is_empty", "in_future"}, []string{"load_time"})
-	b.Refuse("check that there are rows", "the history is empty", sql.Parameter("is_empty").Any())
-	b.Refuse("check the times", "the history has times in the future, up to "+state.LoadTime+"; check --time-zone", state.InFuture.Any())
+	takeLatestTime(b, a.changeTime(), source.From)
 
 	var ownTime sql.Column
 	if l.Entity.VersionsBy != "" {
@@ -130,7 +156,7 @@ func (a *Adoption) Plan(inclusive bool, o load.Options) (load.Planned, error) {
 		}
 		ownTime = l.Origin.With(ownTime.Input)
 	}
-	rows := storeTimeline(b, l, load.Open(b, source, l.Entity.Sources[0].Derived, from, to, wasInclusive, marker), ownTime)
+	rows := storeTimeline(b, l, load.Open(b, source, l.Entity.Sources[0].Derived), ownTime)
 	counts := a.judge(b, l, rows, o.DryRun)
 	changed := counts.Inserted.Plus(counts.Deleted)
 	if !o.DryRun {

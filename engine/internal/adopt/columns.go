@@ -30,7 +30,9 @@ var formats = map[string]format{
 }
 
 // Formats lists the tools whose history can be adopted.
-func Formats() []string { return slices.Sorted(maps.Keys(formats)) }
+func Formats() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(formats)), slices.Sorted(maps.Keys(vaultFormats)))
+}
 
 // findRoles finds the history's validity columns and, if it has one, the column that marks deletes.
 func (a *Adoption) findRoles(preset format, mapping map[string]string) error {
@@ -82,7 +84,7 @@ func (a *Adoption) inSourceShape() (shape []plans.Column, picked []string, err e
 			// Tools change types; the wider one loses nothing, and else the source's is the truth.
 			theirs := a.history.Columns[j]
 			shape[i].Type, _ = a.Common(c.Type, theirs.Type)
-			value = a.retype(theirs.Type, shape[i].Type, "h."+a.Quote(theirs.Name))
+			value = retype(a.Speller, theirs.Type, shape[i].Type, "h."+a.Quote(theirs.Name))
 		} else if e.Treatment(c.Name) != model.Ignore {
 			a.notes = append(a.notes, "the history has no column "+c.Name+", so it is NULL until the next load brings a value")
 		}
@@ -92,7 +94,7 @@ func (a *Adoption) inSourceShape() (shape []plans.Column, picked []string, err e
 }
 
 // retype takes a value to a type that need not hold its own, by way of its text.
-func (a *Adoption) retype(from, to plans.Type, x string) string {
+func retype(a sql.Speller, from, to plans.Type, x string) string {
 	switch {
 	case sql.Comparable(from, to):
 		return a.Converted(from, to, x)

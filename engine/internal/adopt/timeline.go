@@ -108,7 +108,7 @@ func refuseContradictions(b *sql.Script, l *layout.Layout, rows sql.Relation, dr
 		l.ShowKeys(l.Key, rows.Where("s", sql.Or("s.ddrun_from IS NULL", "("+twoOpen+")"))))
 
 	rivals := sql.Select(l.Key.Of("s"), rows.As("s")+sql.Join(rows.As("o"), l.Match(l.Key.Plus(from, to), "o", "s")),
-		rowIsVersion, "o.ddrun_kept = 0", "o.ddrun_marker = 0", l.AnyDiffers(l.Active(), "s", "o"))
+		rowIsVersion, "o.ddrun_kept = 0", "o.ddrun_marker = 0", l.AnyDiffers(l.Compared(), "s", "o"))
 	b.RefuseRows("check the dropped rows", "the history is damaged: some keys have different rows for the very same period",
 		l.ShowKeys(l.Key, sql.Subquery(l.Key, rivals)), dropped.Any())
 }

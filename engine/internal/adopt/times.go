@@ -31,6 +31,14 @@ func zoneName(t state.Target, given string) (string, error) {
 	return zone, nil
 }
 
+// inUTC converts a time that comes from a column without a zone.
+func inUTC(s sql.Speller, zone string, c sql.Column, local string) string {
+	if c.Type.Kind == plans.TimestampTZ || zone == "UTC" {
+		return local
+	}
+	return s.ToUTC(local, s.String(zone))
+}
+
 const secondsADay = 24 * 60 * 60
 
 // validity selects the start and the exclusive end in UTC, and a mark where the history's own end was inclusive.
@@ -44,12 +52,7 @@ func (a *Adoption) validity(inclusiveEnds bool) []string {
 		nextDay := a.Parse(date, a.Text(date, "CAST("+a.AddSeconds(a.end, 1)+" AS "+a.Cast(date)+")"))
 		inclusive, after = a.endsTheDay(a.end), "CAST("+nextDay+" AS "+a.Cast(sql.Timestamp)+")"
 	}
-	utc := func(c sql.Column, local string) string {
-		if c.Type.Kind == plans.TimestampTZ || a.zone == "UTC" {
-			return local
-		}
-		return a.ToUTC(local, a.String(a.zone))
-	}
+	utc := func(c sql.Column, local string) string { return inUTC(a.Speller, a.zone, c, local) }
 	// Tools end open rows with NULL or with a date of the user's choice, far ahead or long ago.
 	closed := sql.And(a.end+" < "+a.AddSeconds(state.StartedAt, 365*secondsADay), sql.Or(a.end+" > "+a.Time(time.Unix(0, 0)), a.end+" >= "+a.start))
 	return []string{
@@ -81,9 +84,11 @@ func (a *Adoption) countInclusive(b *sql.Script) (sql.Number, error) {
 		if err != nil {
 			return sql.Number{}, err
 		}
+		in := a.found.Sources[0]
+		in.Marks = sql.Columns{from, to}
 		dated := sql.Select(append([]string{from.As(a.start), to.As(a.end)}, a.shaped...), a.history.From+" h")
 		rows = b.Tally(sql.Sub(sql.Fill(successorsQuery, sql.Args{
-			"key": key.Of("s"), "rows": sql.Subquery(sql.Columns{from, to}, a.found.Sources[0].Derive(a.Speller, sql.Sub(dated), source.Derived, from, to)),
+			"key": key.Of("s"), "rows": sql.Subquery(sql.Columns{from, to}, in.Derive(a.Speller, sql.Sub(dated), source.Derived)),
 		})) + " s")
 		// The day after the open end is beyond some platforms' calendars.
 		evidence, against = "s.ddrun_next = "+sql.Case("s.ddrun_to < "+a.OpenEnd(), a.AddSeconds("s.ddrun_to", secondsADay)), "s.ddrun_next = s.ddrun_to"

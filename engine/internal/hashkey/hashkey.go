@@ -42,35 +42,62 @@ func keyText(s sql.Speller, part sql.Column) string {
 	return text
 }
 
+func digits(h model.Hash) int {
+	if h.Algorithm == "md5" {
+		return 32
+	}
+	return 64
+}
+
 // Type is the type of a hash key.
 func Type(s sql.Speller, h model.Hash) plans.Type {
-	digits := 64
-	if h.Algorithm == "md5" {
-		digits = 32
-	}
 	if profileOf(s, h).binary {
-		return s.Local(plans.Type{Kind: plans.Binary, Size: digits / 2})
+		return s.Local(plans.Type{Kind: plans.Binary, Size: digits(h) / 2})
 	}
-	return s.Digest(digits)
+	return s.Digest(digits(h))
+}
+
+// Zero is the hash key that stands for no key.
+func Zero(s sql.Speller, h model.Hash) string {
+	return s.Literal(Type(s, h), strings.Repeat("0", digits(h)))
 }
 
 // Of is the hash key of a hub's or link's natural key.
 func Of(s sql.Speller, owner *model.Entity, natural sql.Columns) string {
-	return OfRoles(s, owner, natural, func(model.Role) bool { return true })
+	if len(owner.Roles) == 0 {
+		return hash(s, owner.Hash, natural)
+	}
+	parts := ofRoles(owner, natural, func(model.Role) bool { return true })
+	key := hash(s, owner.Hash, slices.Concat(slices.Concat(parts...), natural[len(natural)-len(owner.DependentKey):]))
+	if owner.NullKey == model.ZeroNull && owner.Hash.Profile != "" {
+		return "COALESCE(" + key + ", " + Zero(s, owner.Hash) + ")"
+	}
+	return key
 }
 
-// OfRoles is Of for those of a link's roles that keep accepts.
-func OfRoles(s sql.Speller, owner *model.Entity, natural sql.Columns, keep func(model.Role) bool) string {
-	parts, h := natural, owner.Hash
-	if len(owner.Roles) > 0 {
-		parts = nil
-		keys := hubKeys(owner, natural)
-		for _, role := range Roles(owner) {
-			if keep(role) {
-				parts = append(parts, keys[slices.Index(owner.Roles, role)]...)
-			}
+// OfRoles is the hash key of those of a link's roles that keep accepts. Under `null_key: zero`, it is zero if one of
+// them has no key.
+func OfRoles(s sql.Speller, link *model.Entity, natural sql.Columns, keep func(model.Role) bool) string {
+	parts := ofRoles(link, natural, keep)
+	key := hash(s, link.Hash, slices.Concat(parts...))
+	if link.NullKey != model.ZeroNull {
+		return key
+	}
+	return sql.Case(anyMissing(s, link.Hash, link.NullKey, parts), Zero(s, link.Hash), key)
+}
+
+// ofRoles is the natural key of each of those roles, in the order of the hash.
+func ofRoles(link *model.Entity, natural sql.Columns, keep func(model.Role) bool) (parts []sql.Columns) {
+	keys := hubKeys(link, natural)
+	for _, role := range Roles(link) {
+		if keep(role) {
+			parts = append(parts, keys[slices.Index(link.Roles, role)])
 		}
 	}
+	return parts
+}
+
+func hash(s sql.Speller, h model.Hash, parts sql.Columns) string {
 	if h.Profile != "" {
 		return profileKey(s, h, parts)
 	}
@@ -97,13 +124,34 @@ func hubKeys(owner *model.Entity, natural sql.Columns) (keys []sql.Columns) {
 // BlankIsNull reports whether a value that is empty once trimmed counts as NULL.
 func BlankIsNull(s sql.Speller, h model.Hash) bool { return profileOf(s, h).blankIsNull }
 
-// Missing holds for a source row that lacks a part of its natural key. Where blank text counts as NULL,
-// a hub's key that is blank throughout has no hash either.
-func Missing(s sql.Speller, owner *model.Entity, natural sql.Columns) string {
-	conditions := []string{natural.AnyNull("s")}
-	for _, key := range hubKeys(owner, natural) {
-		blank := key.Each(func(c sql.Column) string { return profileText(s, owner.Hash, c) + " IS NULL" })
-		conditions = append(conditions, sql.When(BlankIsNull(s, owner.Hash), sql.And(blank...)))
+// Missing holds for a source row that an entity cannot load for want of a key. A link under `null_key: zero` has a
+// key in any case, and so have its satellites, but for an effectivity satellite that lacks the driving key.
+func Missing(s sql.Speller, e *model.Entity, natural sql.Columns) string {
+	owner := cmp.Or(e.Parent, e)
+	switch {
+	case len(owner.Roles) == 0:
+		return anyMissing(s, owner.Hash, e.NullKey, []sql.Columns{natural})
+	case e.NullKey != model.ZeroNull || owner.NullKey != model.ZeroNull:
+		dependent := slices.Collect(slices.Chunk(natural[len(natural)-len(owner.DependentKey):], 1))
+		return anyMissing(s, owner.Hash, e.NullKey, append(hubKeys(owner, natural), dependent...))
+	}
+	return anyMissing(s, owner.Hash, e.NullKey, ofRoles(owner, natural, func(r model.Role) bool { return r.Driving && e.Effectivity }))
+}
+
+// anyMissing holds if one of some hubs' keys has a NULL part or, where blank text counts as NULL, is blank throughout.
+// A profile's tool hashes a key with only some NULL parts, so such a key counts unless NULLs are refused.
+func anyMissing(s sql.Speller, h model.Hash, mode model.NullKey, keys []sql.Columns) string {
+	var conditions []string
+	for _, key := range keys {
+		nulls := key.Each(func(c sql.Column) string { return c.Input + " IS NULL" })
+		if h.Profile == "" || mode == model.RefuseNull {
+			conditions = append(conditions, nulls...)
+		}
+		if BlankIsNull(s, h) {
+			conditions = append(conditions, sql.And(key.Each(func(c sql.Column) string { return profileText(s, h, c) + " IS NULL" })...))
+		} else if h.Profile != "" && mode != model.RefuseNull {
+			conditions = append(conditions, sql.And(nulls...))
+		}
 	}
 	return sql.Or(conditions...)
 }

@@ -75,7 +75,7 @@ func (l *Layout) checkNames() error {
 	for i, in := range l.Found.Sources {
 		source := l.Entity.Sources[i]
 		for n, c := range l.SourceColumns(in.Columns) {
-			if containsName(source.Key, c.Name) || l.Mode(c) == model.Ignore {
+			if containsName(source.Key, c.Name) || l.declaredMode(c) == model.Ignore || l.isSystem(c) && strings.EqualFold(source.SystemColumn, c.Name) {
 				continue
 			}
 			// A source may well carry the times and flags of a history that it was read from.
@@ -104,7 +104,7 @@ func (l *Layout) nameTaken(c sql.Column, attribute bool) error {
 	case l.Kind.LoadsAttributes() && attribute:
 		advice = fmt.Sprintf("rename it or set `columns: {%s: ignore}`", c.Name)
 	case !l.Kind.LoadsAttributes() && strings.EqualFold(c.Name, l.Project.Naming.SourceSystem):
-		advice += "; `source_system` sets that column's value"
+		advice += "; `source_system: {column: " + c.Name + "}` takes its values"
 	}
 	return plans.Refusal(fmt.Sprintf("the source's column %s has a name that ddrun uses; %s", c.Name, advice))
 }

@@ -19,6 +19,7 @@ func (l *Layout) fixedSettings() map[string]string {
 	for _, role := range hashkey.Roles(owner) {
 		key = append(key, role.Name+sql.When(role.Driving, " (driving)"))
 	}
+	key = slices.Concat(key, owner.DependentKey, e.MultiActiveKey)
 	for i := range key {
 		key[i] = strings.ToLower(key[i])
 	}
@@ -29,7 +30,8 @@ func (l *Layout) fixedSettings() map[string]string {
 		slices.Sort(key) // only a hash depends on the order
 	}
 	return map[string]string{
-		"kind":        string(e.Kind),
+		"kind":        string(e.Kind) + sql.When(e.Effectivity, " (effectivity)"),
+		"hash_key":    strings.ToLower(owner.HashKey),
 		"key":         strings.Join(key, ", "),
 		"versions_by": strings.ToLower(e.VersionsBy),
 		"storage":     cmp.Or(sql.When(e.Tracking.ChangesOnly, "changes"), "full"),
@@ -43,7 +45,7 @@ func (l *Layout) checkFixedSettings() error {
 	if was == nil {
 		return state.Foreign(l.History.Name)
 	}
-	for _, setting := range []string{"kind", "key", "versions_by", "storage", "hash", "naming"} {
+	for _, setting := range []string{"kind", "key", "versions_by", "storage", "hash", "hash_key", "naming"} {
 		if was.Fixed[setting] != now[setting] {
 			return plans.Refusal(fmt.Sprintf("`%s` changed from (%s) to (%s), which the rows in %s do not follow; "+
 				"change it back, or load into a new `table:`", setting, was.Fixed[setting], now[setting], l.History.Name))

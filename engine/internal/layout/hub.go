@@ -22,7 +22,7 @@ func hubOrLink() Kind {
 func hubShape(t state.Target, e *model.Entity, source model.Source, _, natural sql.Columns) (Shape, error) {
 	key, err := hashKeyColumn(t, e, natural)
 	s := Shape{Key: sql.Columns{key}}
-	for i, name := range naturalNames(e) {
+	for i, name := range NaturalNames(e) {
 		c := natural[i]
 		if !slices.Equal(source.Key, e.Key) {
 			c = t.Column(t.FoldPlain(name), c.Type).With(c.Input)
@@ -35,7 +35,7 @@ func hubShape(t state.Target, e *model.Entity, source model.Source, _, natural s
 	// Only the few new rows need the other hashes.
 	hashOfRoles := func(c sql.Column, keep func(model.Role) bool) Computed {
 		return Computed{c, func(alias string, attrs sql.Columns) string {
-			return hashkey.OfRoles(t.Speller, e, attrs.Rebased(alias), keep)
+			return hashkey.OfRoles(t.Speller, e, attrs[:len(natural)].Rebased(alias), keep)
 		}}
 	}
 	for _, role := range e.Roles {
@@ -44,7 +44,5 @@ func hubShape(t state.Target, e *model.Entity, source model.Source, _, natural s
 	if driving := drivingKeyColumn(t, e); driving.Present() {
 		s.Computed = append(s.Computed, hashOfRoles(driving, isDriving))
 	}
-	system := sourceSystemColumn(t, source)
-	s.Computed = append(s.Computed, Computed{system, func(string, sql.Columns) string { return system.Input }})
 	return s, err
 }

@@ -79,6 +79,9 @@ func (l *Layout) indexes() (indexes []dialect.Index) {
 	if sliced := l.Sliced(); len(sliced) > 0 {
 		add(l.History, "slice", sliced, dialect.Index{NullSafe: true, Where: open})
 	}
+	if l.Entity.Effectivity {
+		add(l.History, "driving", l.Group(), dialect.Index{Where: open})
+	}
 	if len(l.Entity.Detection.SourceKey) > 0 {
 		add(l.History, "listed", l.Listed(), dialect.Index{Where: open})
 	}

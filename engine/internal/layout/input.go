@@ -25,6 +25,8 @@ type Input struct {
 	// Feed names the rows that come from outside instead, and Fed holds the types that their text stands for.
 	Feed string
 	Fed  []plans.Column
+	// Marks are the working columns that its rows have beside those.
+	Marks sql.Columns
 	// Renames has the name that a column has in the table or query itself, if that is another.
 	Renames map[string]string
 	// Bitmaps says that the feed is a list of integer keys in that form.
@@ -35,7 +37,7 @@ type Input struct {
 	Ending Ending
 	// Order has the types of the terms of `order_by`, where they matter.
 	Order []plans.Column
-	// Upstream is the entity that the rows come from. They then have the column DeleteMark.
+	// Upstream is the entity that the rows come from. Those of a fed satellite then have the column DeleteMark.
 	Upstream *Inspection
 }
 
@@ -103,9 +105,9 @@ func FeedInput(s sql.Speller, feed string, delivered []plans.Column, key []strin
 	return in
 }
 
-// EntityInput reads another entity's current rows and its deletes, in one statement and so from one
+// EntityInput reads another entity's live rows, and perhaps its deletes, in one statement and so from one
 // commit. An entity that is not stored yet has the columns of its source, and no rows.
-func EntityInput(t state.Target, upstream *Inspection) (Input, error) {
+func EntityInput(t state.Target, upstream *Inspection, withDeletes bool) (Input, error) {
 	open := Stored
 	if !Exists(t, upstream) {
 		open = ForLoad
@@ -114,13 +116,18 @@ func EntityInput(t state.Target, upstream *Inspection) (Input, error) {
 	if err != nil {
 		return Input{}, fmt.Errorf("%s: %w", upstream.Entity.Name, err)
 	}
-	columns := l.Delivered()
-	rows, deleted, _ := l.Standing()
-	query := sql.Select(append(columns.Of("c"), DeleteMark.As(sql.OneIf(deleted))), rows.As("c"))
+	columns := slices.Concat(l.Key, l.Compared())
+	rows, deleted, undeleted := l.Standing()
+	query := sql.Select(columns.Of("c"), rows.As("c"), undeleted)
+	var marks sql.Columns
+	if withDeletes {
+		marks = sql.Columns{DeleteMark}
+		query = sql.Select(append(columns.Of("c"), DeleteMark.As(sql.OneIf(deleted))), rows.As("c"))
+	}
 	for i, c := range columns {
 		columns[i].Type.Size = cmp.Or(c.Type.Size, l.Definition.Lengths[c.Name])
 	}
-	return Input{Columns: columns.Plain(), From: sql.Sub(query), Upstream: upstream}, nil
+	return Input{Columns: columns.Plain(), From: sql.Sub(query), Upstream: upstream, Marks: marks}, nil
 }
 
 // Storable casts the columns whose types the platform's tables cannot hold.
@@ -155,12 +162,12 @@ func (in Input) WithDerived(derived []plans.Column) Input {
 	return in
 }
 
-// Derive selects the columns of a relation that has the input's own and perhaps some more, and then the derived ones.
-func (in Input) Derive(s sql.Speller, relation string, derived []model.Derived, more ...sql.Column) string {
+// Derive selects the columns of a relation that has the input's own and its marks, and then the derived ones.
+func (in Input) Derive(s sql.Speller, relation string, derived []model.Derived) string {
 	own, values := s.SourceColumns(in.OwnColumns()), []string{"s.*"}
 	kept := own.Where(func(c sql.Column) bool { return len(Underived(model.Source{Derived: derived}, []string{c.Name})) > 0 })
 	if len(kept) < len(own) {
-		values = kept.Plus(more...).Of("s")
+		values = kept.Plus(in.Marks...).Of("s")
 	}
 	for _, d := range derived {
 		values = append(values, "("+sql.User(d.SQL)+") AS "+s.Quote(s.FoldPlain(d.Name)))

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/ddrun/ddrun/engine/internal/sql"
@@ -44,6 +45,9 @@ type ownColumn func(name string, t plans.Type, wanted bool) sql.Column
 
 // KindOf is the entity's kind.
 func KindOf(e *model.Entity) Kind {
+	if e.Effectivity {
+		return effectivity()
+	}
 	return map[model.Kind]func() Kind{
 		model.Store: store, model.Hub: hubOrLink, model.Link: hubOrLink, model.Satellite: satellite, model.Tracking: tracking,
 	}[e.Kind]()
@@ -72,5 +76,41 @@ func ShapeOf(t state.Target, found *Inspection, e *model.Entity, n int) (Shape, 
 	if err != nil {
 		return Shape{}, err
 	}
-	return kind.shape(t, e, source, all, natural)
+	s, err := kind.shape(t, e, source, all, natural)
+	if err != nil {
+		return s, err
+	}
+	system, err := sourceSystemColumn(t, found, n)
+	switch {
+	case e.Kind == model.Tracking:
+		s.Attrs = append(s.Attrs, system) // another source system is a change there
+	case hasSystem(e):
+		s.Carried = sql.Columns{system}
+	}
+	if e == found.Entity {
+		s.Carried = append(s.Carried, verdictColumns(t, e)...)
+	}
+	return s, err
+}
+
+// commonShape is ShapeOf for all sources. A natural key gets the types that hold every source's. Converting one
+// instead would store a key under the hash of another spelling, such as 7 under that of "007".
+func commonShape(t state.Target, found *Inspection, e *model.Entity) (all Shape, _ error) {
+	for i := range found.Sources {
+		delivered, err := ShapeOf(t, found, e, i)
+		if err != nil {
+			return all, err
+		} else if i == 0 {
+			all = delivered
+			continue
+		}
+		for j, c := range delivered.Attrs {
+			var ok bool
+			if all.Attrs[j].Type, ok = t.Common(all.Attrs[j].Type, c.Type); !ok {
+				return all, plans.Invalid(fmt.Sprintf("source %d has %s as %s, and an earlier one as %s; declare its type, or cast it",
+					i+1, c.Name, c.Type, all.Attrs[j].Type))
+			}
+		}
+	}
+	return all, nil
 }

@@ -60,6 +60,8 @@ type Layout struct {
 // Shape is the columns that come from a source.
 type Shape struct {
 	Key, Attrs sql.Columns
+	// Carried are among the attributes of a Layout, and apart from those of a source: see carried.go.
+	Carried sql.Columns
 	// Computed columns follow from the rest of a new row.
 	Computed []Computed
 }
@@ -71,11 +73,11 @@ type Computed struct {
 }
 
 func (s Shape) columns() sql.Columns {
-	all := slices.Concat(s.Key, s.Attrs)
+	all := slices.Concat(s.Key, s.Attrs.Without(s.Carried...))
 	for _, c := range s.Computed {
 		all = append(all, c.Column)
 	}
-	return all
+	return append(all, s.Carried...)
 }
 
 // Stored describes an entity from its tables alone.
@@ -96,7 +98,7 @@ func ForLoad(t state.Target, found *Inspection) (*Layout, error) {
 	if _, err := begin(t, found); err != nil {
 		return nil, err // a changed key or kind explains more than the columns that then seem to be missing
 	}
-	delivered, err := ShapeOf(t, found, found.Entity, 0)
+	delivered, err := commonShape(t, found, found.Entity)
 	if err != nil {
 		return nil, err
 	}
@@ -181,6 +183,13 @@ func (l *Layout) arrange(loading bool) error {
 
 // Mode says how an attribute is kept. Ignore marks one that is stored but no longer loaded.
 func (l *Layout) Mode(c sql.Column) model.History {
+	if l.IsCarried(c) {
+		return l.carriedMode(c)
+	}
+	return l.declaredMode(c)
+}
+
+func (l *Layout) declaredMode(c sql.Column) model.History {
 	return cmp.Or(l.Kind.mode, l.Entity.Treatment(c.Name))
 }
 
@@ -199,7 +208,11 @@ func (l *Layout) Delivered() sql.Columns { return slices.Concat(l.Key, l.Active(
 
 // Listed is the columns that a list carries.
 func (l *Layout) Listed() sql.Columns {
-	if len(l.Entity.Detection.SourceKey) == 0 {
+	switch detection := l.Entity.Detection; {
+	case len(detection.SourceKey) > 0:
+	case l.Kind.Hashed && detection.List != nil:
+		return l.Key[:1] // a list names a multi-active satellite's parents
+	default:
 		return l.Key
 	}
 	listed, _ := l.named(l.Entity.Detection.SourceKey, "") // arrange has found them
@@ -227,6 +240,17 @@ func (l *Layout) named(names []string, setting string) (found sql.Columns, err e
 		found = append(found, all[i])
 	}
 	return found, nil
+}
+
+// Group is the columns whose delivered rows end the others that share their values. Few entities have any.
+func (l *Layout) Group() sql.Columns {
+	switch {
+	case l.Entity.Effectivity:
+		return l.Attrs.Where(drivingKeyColumn(l.Target, l.Entity).Is)
+	case l.Entity.HasGroups():
+		return l.Key[:1]
+	}
+	return nil
 }
 
 // RecordsDeletes reports whether deletes become tombstones in this entity.

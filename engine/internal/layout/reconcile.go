@@ -28,6 +28,14 @@ func (l *Layout) reconcile(delivered Shape) (s Shape, err error) {
 			lengths[c.Name] = length
 		}
 	}
+	for _, c := range delivered.Carried {
+		if c, _, err = l.asStored(c, false); err != nil {
+			return s, err
+		}
+		if s.Attrs, s.Carried = s.Attrs.Plus(c), append(s.Carried, c); !l.IsCarried(c) {
+			l.Definition.Carried = slices.Concat(l.Definition.Carried, []string{c.Name})
+		}
+	}
 	for _, c := range delivered.Computed {
 		if c.Column, _, err = l.asStored(c.Column, false); err != nil {
 			return s, err
@@ -38,7 +46,7 @@ func (l *Layout) reconcile(delivered Shape) (s Shape, err error) {
 		return s, nil
 	}
 	for _, c := range l.storedShape().Attrs.Without(s.columns()...) {
-		if l.Mode(c) != model.Ignore {
+		if l.Mode(c) != model.Ignore && !l.IsCarried(c) {
 			return s, plans.Refusal(fmt.Sprintf("the source no longer has the column %s; bring it back, follow a new name with "+
 				"`renamed: {%[1]s: %s}`, or set `columns: {%[1]s: ignore}` to retire it and keep its history", c.Name, l.likelyNewName(delivered)))
 		}
@@ -71,7 +79,7 @@ func (l *Layout) asStored(c sql.Column, attribute bool) (_ sql.Column, length in
 	switch stored, ok := l.History.StoredColumn(c.Name); {
 	case ok:
 		return l.widened(stored, c, attribute)
-	case l.History.Stored == nil:
+	case l.History.Stored == nil, c.Own:
 	case l.Entity.OnNewColumn == "ignore":
 		l.Notes = append(l.Notes, "ignored the new column "+c.Name)
 		return sql.Column{}, 0, nil

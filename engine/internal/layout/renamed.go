@@ -37,9 +37,9 @@ func (in Input) Renaming(s sql.Speller, columns []plans.Column, relation string)
 	if in.Renames == nil {
 		return relation
 	}
-	return sql.Sub(sql.Select(s.SourceColumns(columns).As(func(c sql.Column) string {
+	return sql.Sub(sql.Select(append(s.SourceColumns(columns).As(func(c sql.Column) string {
 		return "s." + s.Quote(cmp.Or(in.Renames[c.Name], c.Name))
-	}), relation+" s"))
+	}), in.Marks.Of("s")...), relation+" s"))
 }
 
 // SourceNames gives some stored columns the names that they have in the source now.

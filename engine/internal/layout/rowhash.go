@@ -8,8 +8,11 @@ import (
 	"github.com/ddrun/ddrun/plans"
 )
 
-// Hashable reports whether the platform can hash every value of the column without loss.
+// Hashable reports whether the platform can hash every value of the column without loss. Carried ones stay out.
 func (l *Layout) Hashable(c sql.Column) bool {
+	if l.IsCarried(c) {
+		return false
+	}
 	limit := l.MaxConcat
 	switch c.Type.Kind {
 	case plans.Float, plans.Other:

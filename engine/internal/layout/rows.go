@@ -30,7 +30,7 @@ func (l *Layout) Tombstone(alias string, real func(sql.Column) string) Row {
 		switch {
 		case l.SurvivesDelete(c):
 			return real(c)
-		case l.Entity.Tombstone == "nulls" || l.Mode(c) == model.Ignore:
+		case l.Entity.Tombstone == "nulls" || l.Mode(c) == model.Ignore || l.IsCarried(c):
 			return l.NullOf(c)
 		}
 		return l.Placeholder(c)
@@ -42,6 +42,9 @@ func (l *Layout) Tombstone(alias string, real func(sql.Column) string) Row {
 // SurvivesDelete reports whether a tombstone keeps the attribute's real value. A source key does,
 // because lists go on finding the row by it.
 func (l *Layout) SurvivesDelete(c sql.Column) bool {
+	if l.IsCarried(c) {
+		return l.isSystem(c)
+	}
 	return l.Kind.keepsValues || l.Entity.Tombstone == "last_known" || l.StaysAsStored(c) || l.Listed().Has(c)
 }
 

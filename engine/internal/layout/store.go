@@ -26,7 +26,7 @@ func store() Kind {
 		views:    historyViews,
 		timeline: func(l *Layout) (sql.Relation, sql.Column) { return l.History.Relation, l.ValidTo },
 		check: func(l *Layout) error {
-			if active := l.Active(); l.RecordsDeletes() && len(active) > 0 && len(active) == len(l.Treated(model.SCD0)) {
+			if active := l.Compared(); l.RecordsDeletes() && len(active) > 0 && len(active) == len(l.Treated(model.SCD0)) {
 				return plans.Invalid("every attribute is scd0, which leaves delete detection nothing to record; make one scd1 or scd2")
 			}
 			return nil

@@ -100,6 +100,7 @@ func (l *Layout) addSides(loading bool) {
 	add(model.DeliveredTable, wide.Plus(l.ValidFrom, l.Loaded, l.Flag, l.Event, l.Origin).Plus(positions...), l.Key.Plus(l.ValidFrom, l.Event))
 	add(model.LoadTimesTable, sql.Columns{l.Loaded}, sql.Columns{l.Loaded})
 	add(model.OrderingTable, l.Key.Plus(positions...).Plus(l.Loaded), l.Key)
+	add(model.QualityTable, l.qualityColumns(), l.qualityColumns())
 	overwrites := len(l.Treated(model.SCD1)) > 0 || l.Flag.Present() && !l.ValidFrom.Present()
 	addIf(overwrites || len(l.Sides) > 0 || l.Entity.Tracking.Embryo, model.JournalTable,
 		slices.Concat(sql.Columns{l.JournalTime(), l.JournalPart()}, l.History.Columns, sql.Those(l.Event, l.Origin), positions), nil)

@@ -2,7 +2,6 @@ package layout
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/ddrun/ddrun/engine/internal/hashkey"
@@ -42,13 +41,14 @@ func (l *Layout) RowPerLoad() bool {
 	return l.Entity.Kind == model.Tracking && !l.Entity.Tracking.ChangesOnly
 }
 
-func trackingShape(t state.Target, e *model.Entity, source model.Source, _, natural sql.Columns) (Shape, error) {
+// trackingShape is also that of an effectivity satellite.
+func trackingShape(t state.Target, e *model.Entity, _ model.Source, _, natural sql.Columns) (Shape, error) {
 	key, err := hashKeyColumn(t, e, natural)
 	driving := drivingKeyColumn(t, e)
 	if driving.Present() {
 		driving.Input = hashkey.OfRoles(t.Speller, e.Parent, natural, isDriving)
 	}
-	return Shape{Key: sql.Columns{key}, Attrs: sql.Those(driving, sourceSystemColumn(t, source))}, err
+	return Shape{Key: sql.Columns{key}, Attrs: sql.Those(driving)}, err
 }
 
 func addTrackingColumns(l *Layout, own ownColumn) {
@@ -103,28 +103,14 @@ func (l *Layout) foreignKey() (parent string, enforced bool) {
 	return l.Qualify(l.Object(l.Entity.Parent, "")), options.ForeignKey == "enforced"
 }
 
-// ForEmbryos is the layout of the parent that a tracking satellite inserts keys into, or else nil. The
-// natural key gets the types that hold every source's. Converting one instead would store a key under
-// the hash of another spelling, such as 7 under that of "007".
+// ForEmbryos is the layout of the parent that a tracking satellite inserts keys into, or else nil.
 func ForEmbryos(t state.Target, found *Inspection) (*Layout, error) {
 	if !found.Entity.Tracking.Embryo {
 		return nil, nil
 	}
-	var all Shape
-	for i := range found.Sources {
-		delivered, err := ShapeOf(t, found, found.Entity.Parent, i)
-		if err != nil {
-			return nil, err
-		} else if i == 0 {
-			all = delivered
-		}
-		for j, c := range delivered.Attrs {
-			var ok bool
-			if all.Attrs[j].Type, ok = t.Common(all.Attrs[j].Type, c.Type); !ok {
-				return nil, plans.Invalid(fmt.Sprintf("source %d has %s as %s, and an earlier one as %s; declare its type, or cast it",
-					i+1, c.Name, c.Type, all.Attrs[j].Type))
-			}
-		}
+	all, err := commonShape(t, found, found.Entity.Parent)
+	if err != nil {
+		return nil, err
 	}
 	return ForShape(t, found.Parent, all)
 }

@@ -91,7 +91,7 @@ func (t translator) input(in Input, source model.Source) (out Input, err error) 
 		if err != nil {
 			return out, err
 		}
-		if out, err = EntityInput(t.to, upstream); err != nil {
+		if out, err = EntityInput(t.to, upstream, in.Marks != nil); err != nil {
 			return out, err
 		}
 	case in.Feed != "":

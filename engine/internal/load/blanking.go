@@ -16,10 +16,10 @@ const blankingFloor = 10
 // blankable is the attributes that a broken extract could wipe. A satellite that an entity feeds has
 // none, since its store has been judged.
 func blankable(l *layout.Layout) sql.Columns {
-	if !l.Kind.LoadsAttributes() || l.Found.Sources[0].Upstream != nil || l.History.Stored == nil {
+	if !l.Kind.LoadsAttributes() || l.Entity.Fed() || l.History.Stored == nil {
 		return nil
 	}
-	return l.Treated(model.SCD1, model.SCD2, model.Untracked)
+	return l.Compared().Without(l.Treated(model.SCD0)...)
 }
 
 // turnsToNull holds if a new row s lacks a value that the live row c has.

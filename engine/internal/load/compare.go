@@ -12,7 +12,7 @@ import (
 func compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, error) {
 	method, byVersions := methodOf(l), l.Entity.VersionsBy != ""
 	if method == (fullSet{}) && l.History.Stored != nil && !byVersions {
-		return compareWholeSource(b, l, in), nil
+		return endReplaced(b, l, in, compareWholeSource(b, l, in)), nil
 	}
 	found, err := method.findDeletes(b, l, in, o)
 	if err != nil {
@@ -24,7 +24,7 @@ func compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, erro
 	if found.suppresses {
 		suppressing = found.deleted
 	}
-	return compareDelivered(b, l, withHeldRows(b, l, in, found.relisted), suppressing).withDeletes(l, found), nil
+	return endReplaced(b, l, in, compareDelivered(b, l, withHeldRows(b, l, in, found.relisted), suppressing).withDeletes(l, found)), nil
 }
 
 // compareDelivered finds and counts the delivered rows that change something, given the deleted set if
@@ -41,8 +41,7 @@ func compareDelivered(b *sql.Script, l *layout.Layout, in staged, deleted sql.Re
 		b.Refill("keep one row of each key", changed, "", collapse(b, l, l.Key, in.rows, changed))
 		outcomes.Again()
 	})
-	d.counts.SourceRows, d.counts.Stale = source.rows, in.stale
-	return d
+	return d.withSource(l, in, source)
 }
 
 const allNewQuery = `
@@ -55,7 +54,7 @@ LEFT JOIN {deleted} x ON {same_key}`
 // compareWithNothing is compareDelivered for a new table. Every row is new, so none is copied aside.
 func compareWithNothing(b *sql.Script, l *layout.Layout, in staged, deleted sql.Relation) (d delta) {
 	source := countSource(b, l, in, sql.Relation{})
-	rows, keys := source.rows, countKeys(b, l.Key, in.rows)
+	rows, keys := source.usable(), countKeys(b, l.Key, in.rows)
 	if !in.whole {
 		rows = b.Tally(in.rows.As("s")).Count("kept_rows")
 	}
@@ -65,7 +64,7 @@ func compareWithNothing(b *sql.Script, l *layout.Layout, in staged, deleted sql.
 	l.RefuseNullKeys(b, source.nullKeys)
 
 	repeats := rows.Minus(keys)
-	distinct, unique := withoutRepeats(b, l, l.Key, in.rows.Pick(l.Delivered().Plus(deleteMark(l)), "s"), repeats)
+	distinct, unique := withoutRepeats(b, l, l.Key, in.rows.Pick(l.Delivered().Plus(deleteMark(l), sourceMark(l)), "s"), repeats)
 	b.If(repeats.Any(), func() {
 		keys = keys.Plus(b.Tally(unique.As("u")).Aggregate("uncounted_keys", "COUNT(*) - "+keys.String()))
 	})
@@ -75,8 +74,8 @@ func compareWithNothing(b *sql.Script, l *layout.Layout, in staged, deleted sql.
 		"outcome": sql.Case(cmp.Or(sql.When(deleted.Present(), was.Of("x")+" IS NOT NULL"), sql.Never), suppressed, arrived),
 		"rows":    distinct,
 	}))
-	d.counts.SourceRows, d.counts.Inserted = source.rows, keys.Minus(d.counts.Suppressed)
-	return d
+	d.counts.Inserted = keys.Minus(d.counts.Suppressed)
+	return d.withSource(l, in, source)
 }
 
 // countOutcomes starts a delta from the differences.
@@ -88,18 +87,4 @@ func countOutcomes(b *sql.Script, l *layout.Layout, changed sql.Relation) (delta
 		d.blanking = rows.Count("blanking", is(revised, corrected), blanksMark.Of("d")+" = 1")
 	}
 	return d, rows
-}
-
-type sourceCounts struct{ rows, nullKeys sql.Number }
-
-// countSource counts the rows as they were delivered. A source that one statement alone may read has
-// left its total among the differences, where a row without a usable key is new.
-func countSource(b *sql.Script, l *layout.Layout, in staged, differences sql.Relation) sourceCounts {
-	if in.readOnce {
-		rows := b.Tally(differences.As("d"))
-		return sourceCounts{rows.Aggregate("source_rows", "MAX("+total.Of("d")+")"), l.CountNullKeys(rows, "d", is(arrived))}
-	}
-	rows := b.Tally(in.raw.As("s"))
-	fed := l.Found.Sources[0].Upstream != nil
-	return sourceCounts{rows.Count("source_rows", sql.When(fed, layout.DeleteMark.Of("s")+" = 0")), l.CountNullKeys(rows, "s")}
 }

@@ -35,7 +35,7 @@ func showDeleted(l *layout.Layout, d delta, conditions ...string) string {
 func judgeDeletes(b *sql.Script, l *layout.Layout, m method, in staged, d delta) {
 	b.RefuseRows("check how many keys would go", fmt.Sprintf("the load would delete %s keys, more than the %s that were allowed%s",
 		d.deletes.all(), state.AllowUpTo, d.howToAllow()), showDeleted(l, d), state.AllowCounted.Any(), d.deletes.all().Exceeds(state.AllowUpTo))
-	if l.Found.Sources[0].Upstream != nil {
+	if !slices.ContainsFunc(l.Found.Sources, func(in layout.Input) bool { return in.Upstream == nil }) {
 		return // its store has been judged
 	}
 	b.If(state.AllowAny.Plus(state.AllowCounted).None(), func() {

@@ -21,6 +21,12 @@ type delta struct {
 	counts state.Counts[sql.Number]
 	// blanking counts the keys in which some attribute turns to NULL.
 	blanking sql.Number
+	// failures counts the delivered rows that fail each quality rule.
+	failures []sql.Number
+	// ended is the live keys outside the deleted set that a delivered row has replaced, in that set's columns.
+	// replaced counts those within it, which are no deletes to the guard.
+	ended    sql.Relation
+	replaced sql.Number
 	// versions and events are the changes to history and to the table of delivered rows, under versions_by.
 	versions, events write.ChangeSet
 }

@@ -19,9 +19,6 @@ type pairing struct {
 	deleted sql.Relation
 }
 
-// total is the working column that has the source's number of rows, in the one row whose outcome is 'total'.
-var total = sql.Working("ddrun_total")
-
 // pairsQuery pairs source rows with live rows, and keeps the pairs that are not alike. Only an scd0 value
 // differs in one whose outcome is 'same'. The attributes come last, since a row store would step over
 // them in each later count.
@@ -58,7 +55,7 @@ FROM differing d
 
 // storeDifferences reads the source and the live rows once, and stores how they differ.
 func storeDifferences(b *sql.Script, l *layout.Layout, in staged, p pairing) sql.Relation {
-	marks := sql.Those(overwritesMark, blanksMark, deleteMark(l))
+	marks := sql.Those(overwritesMark, blanksMark, deleteMark(l), sourceMark(l))
 	if in.readOnce && l.Kind.Hashed {
 		marks = append(marks, layout.NullKey)
 	}
@@ -70,10 +67,12 @@ func storeDifferences(b *sql.Script, l *layout.Layout, in staged, p pairing) sql
 	args := withTombstones(l, marks, attrs)
 	columns := slices.Concat(l.Key, sql.Columns{layout.Locator, outcome}, marks, attrs)
 	if args["pairs"], args["and_the_total"] = pairs, ""; in.readOnce {
-		args["values"] = append(args["values"].([]string), total.As("0"))
-		args["and_the_total"] = "UNION ALL" + sql.Break + sql.Select(slices.Concat(l.Key.Each(l.NullOf), []string{"NULL", "'total'"},
-			slices.Repeat([]string{"0"}, len(marks)), attrs.Each(l.NullOf), []string{"COUNT(*)"}), in.raw.As("s"))
-		columns = append(columns, total)
+		values := slices.Concat(l.Key.Each(l.NullOf), []string{"NULL", "'total'"}, slices.Repeat([]string{"0"}, len(marks)), attrs.Each(l.NullOf))
+		for _, t := range takenTotals(l) {
+			columns, values = append(columns, t.column()), append(values, sql.CountWhere(t.condition))
+			args["values"] = append(args["values"].([]string), t.column().As("0"))
+		}
+		args["and_the_total"] = "UNION ALL" + sql.Break + sql.Select(values, in.raw.As("s"))
 	}
 	b.Exec("join the halves side by side", tuning)
 	table := b.Store(sql.Scratch{Name: "differences", Purpose: "find the rows that differ", Columns: columns, Joined: l.Key.Plus(outcome)},

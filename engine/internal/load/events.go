@@ -78,7 +78,7 @@ WHERE o.{loaded} IS NULL
 func freshEvents(b *sql.Script, l *layout.Layout, in staged, found deletion, checkSource func()) sql.Relation {
 	log, replaces := eventLog(l), sql.Working("ddrun_replaces")
 	delivered, moved := redate(b, l, asEvents(l, in.rows), found)
-	compared := l.Active().Plus(l.Flag)
+	compared := l.Compared().Plus(l.Flag)
 	fresh := b.Store(sql.Scratch{Name: "fresh", Purpose: "find the rows not delivered before", Columns: eventColumns(l).Plus(replaces), Joined: log.Address},
 		sql.Plain(sql.Fill(freshQuery, sql.Args{
 			"columns": eventColumns(l).Of("s"), "source": delivered, "log": l.Rows(log), "same_event": l.Match(log.Address, "o", "s"),

@@ -51,7 +51,7 @@ func compareWholeSource(b *sql.Script, l *layout.Layout, in staged) delta {
 	var repeats sql.Number
 	if in.whole {
 		// The source's keys are the live ones, less those that go, plus those that come: no second join.
-		repeats = source.rows.Minus(stored.Minus(missing).Plus(countKeys(b, l.Key, changed.Where("d", is(arrived, returned)))))
+		repeats = source.usable().Minus(stored.Minus(missing).Plus(countKeys(b, l.Key, changed.Where("d", is(arrived, returned)))))
 	} else {
 		repeats = countRepeats(b, l.Key, in.rows, changed)
 	}
@@ -60,8 +60,7 @@ func compareWholeSource(b *sql.Script, l *layout.Layout, in staged) delta {
 		b.Refill("keep one row of each key", table, "ddrun_outcome NOT IN ('missing', 'total')", collapse(b, l, l.Key, in.rows, changed))
 		outcomes.Again()
 	})
-	d.counts.SourceRows, d.counts.Stale = source.rows, in.stale
-	return d.withDeletes(l, deletion{deleted: deleted, deletes: deletes})
+	return d.withSource(l, in, source).withDeletes(l, deletion{deleted: deleted, deletes: deletes})
 }
 
 // missingKeys is the deleted set within the differences.
@@ -86,7 +85,7 @@ func (fullSet) refuseEmpty(b *sql.Script, l *layout.Layout, in staged, d delta) 
 			rows.None(), live.Any())
 	}
 	b.RefuseRows(name, fmt.Sprintf("the source is empty, which would delete all %s live key(s)%s", live, d.howToAllow()),
-		showDeleted(l, d), d.counts.SourceRows.None(), live.Any())
+		showDeleted(l, d), d.counts.SourceRows.Minus(d.counts.Skipped).None(), live.Any())
 }
 
 func (fullSet) deletedEarlier(l *layout.Layout, _ staged, d delta) string {

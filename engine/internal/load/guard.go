@@ -24,7 +24,7 @@ func guard(b *sql.Script, l *layout.Layout, m method, in staged, d delta, sides 
 		show("inserted", d.counts.Inserted, l.ShowKeys(l.Key, d.changed.Where("d", is(arrived))))
 		show("updated", d.counts.Updated, l.ShowKeys(l.Key, d.changed.Where("d", is(revised, corrected))))
 		show("restored", d.counts.Restored, l.ShowKeys(l.Key, d.changed.Where("d", is(returned))))
-		show("deleted", d.counts.Deleted, showDeleted(l, d))
+		show("deleted", d.counts.Deleted, showDeleted(l, d.withEnded(l)))
 	}
 	refuseOtherData(b, d.changedKeys(), sides)
 	if d.deleted.Present() {
@@ -34,6 +34,7 @@ func guard(b *sql.Script, l *layout.Layout, m method, in staged, d delta, sides 
 		// An untracked value is written only with a new version.
 		return outcome.Of("s") + " IN (" + revised + sql.When(l.Mode(c) != model.Untracked || !l.ValidFrom.Present(), ", "+corrected) + ")"
 	})
+	judgeQuality(b, l, d)
 	usersRules(b, l, in, judgedRows(b, l, d))
 	b.Note("every row is stale: earlier loads brought later ones. If the source's sequence was reset, "+
 		"load once with `deduplicate: {across_loads: false}`", d.counts.Stale.Any(), d.counts.SourceRows.Minus(d.counts.Stale).None())

@@ -27,7 +27,8 @@ func loadHistory(b *sql.Script, l *layout.Layout, o Options) (write.Load, error)
 	guard(b, l, method, in, d, sides, o)
 	load := write.Load{Counts: d.counts, Changed: d.changedKeys()}
 	if !o.DryRun {
-		load.Sets = slices.Concat(detectionChanges(l, method, in, d), sides, []write.ChangeSet{historyChanges(b, l, d, load.Changed)})
+		load.Sets = slices.Concat(detectionChanges(l, method, in, d), sides, qualityChanges(l, d),
+			[]write.ChangeSet{historyChanges(b, l, d.withEnded(l), load.Changed)})
 	}
 	return load, nil
 }
@@ -105,6 +106,8 @@ func overwrites(b *sql.Script, l *layout.Layout, d delta, changed sql.Number) st
 	}
 	row := l.Version("h", func(c sql.Column) string {
 		switch {
+		case l.Verdict().Has(c):
+			return sql.Case(sql.And(is(corrected), l.IsOpen("h")), c.Of("d"), c.Of("h"))
 		case !scd1.Has(c):
 			return c.Of("h")
 		case overwritable(c) == "":

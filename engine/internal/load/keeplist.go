@@ -36,10 +36,18 @@ func (keepList) findDeletes(b *sql.Script, l *layout.Layout, in staged, _ Option
 func withHeldRows(b *sql.Script, l *layout.Layout, in staged, relisted sql.Relation) staged {
 	if held := l.Side(model.HeldTable); held != nil && relisted.Present() {
 		restorable := b.Store(sql.Scratch{Name: "restorable", Purpose: "find the held rows that are listed again", Columns: l.Delivered(), Joined: l.Key},
-			sql.Plain(sql.Select(l.Delivered().Of("h"), l.Rows(held).As("h"), l.Among(l.Listed(), "h", relisted), l.NotAmong(l.Key, "h", in.rows))))
+			sql.Plain(sql.Select(l.Delivered().Of("h"), l.Rows(held).As("h"), l.Among(l.Listed(), "h", relisted), l.NotAmong(deliveredAs(l), "h", in.rows))))
 		in.rows, in.whole = sql.Union(l.Delivered(), in.rows, restorable), false
 	}
 	return in
+}
+
+// deliveredAs is the columns by which a delivered row speaks for a held one. A parent key brings its whole set.
+func deliveredAs(l *layout.Layout) sql.Columns {
+	if l.Entity.MultiActiveKey != nil {
+		return l.Group()
+	}
+	return l.Key
 }
 
 // deletedByList is the unlisted live keys, and the delivered keys that are not on the list.
@@ -67,7 +75,7 @@ func (keepList) deletedEarlier(l *layout.Layout, in staged, _ delta) string {
 
 // Under `source_key`, a delivered row can bring a key back that the list names by other values.
 func (keepList) detectionID(l *layout.Layout) string {
-	return sql.When(l.RecordsDeletes() && len(l.Entity.Detection.SourceKey) == 0, "keep_list")
+	return sql.When(l.RecordsDeletes() && len(l.Entity.Detection.SourceKey) == 0 && !l.Entity.HasGroups(), "keep_list")
 }
 
 func (keepList) undeleted(l *layout.Layout, d delta) (string, sql.Number) {

@@ -35,7 +35,7 @@ func methodOf(l *layout.Layout) method {
 		return partialSet{}
 	case detection.DeletedWhen != "" && l.Entity.VersionsBy != "":
 		return none{} // its deletes are events, which take their place in time like any other
-	case detection.Method == model.DeletedSet, l.RecordsDeletes(): // the latter are the deletes of the entity that feeds it
+	case detection.Method == model.DeletedSet, l.Entity.Fed() && l.Entity.Sources[0].Entity.Detection.Vault:
 		return deletedSet{}
 	}
 	return none{}

@@ -88,14 +88,14 @@ func awaitRefill(b *sql.Script, relations ...string) {
 	}
 }
 
-// Open makes an input readable in SQL, with its derived columns and any more that its relation has.
-func Open(b *sql.Script, in layout.Input, derived []model.Derived, more ...sql.Column) string {
+// Open makes an input readable in SQL, with its derived columns.
+func Open(b *sql.Script, in layout.Input, derived []model.Derived) string {
 	relation := in.From
 	if in.Feed != "" {
 		relation = ingest(b, in, "", nil)
 	}
 	if len(derived) > 0 {
-		relation = sql.Sub(in.Derive(b.Speller, relation, derived, more...))
+		relation = sql.Sub(in.Derive(b.Speller, relation, derived))
 	}
 	return relation
 }

@@ -30,9 +30,9 @@ func countRepeats(b *sql.Script, identity sql.Columns, source, changed sql.Relat
 
 // collapse stores one of the changed rows for each identity, and refuses if the source's rows of one disagree.
 func collapse(b *sql.Script, l *layout.Layout, identity sql.Columns, source, changed sql.Relation) sql.Relation {
-	unique := storeUnique(b, identity, changed)
+	unique := storeUnique(b, l, identity, changed)
 	// The changed rows may have stored values in place of the source's, so the source is held against itself.
-	columns := identity.Plus(l.Active()...).Plus(deleteMark(l))
+	columns := identity.Plus(l.Compared()...).Plus(deleteMark(l))
 	first := sql.Subquery(columns, b.FirstOfEach(source.Pick(columns, "s", b.Among(identity, "s", unique)), identity, identity[0].Of("r")))
 	refuseConflicts(b, l, identity, source, first)
 	return unique
@@ -41,14 +41,14 @@ func collapse(b *sql.Script, l *layout.Layout, identity sql.Columns, source, cha
 // withoutRepeats is one row for each identity: the rows themselves if none repeats, and else those of
 // unique, a scratch table that is otherwise empty.
 func withoutRepeats(b *sql.Script, l *layout.Layout, identity sql.Columns, rows sql.Relation, repeats sql.Number) (distinct, unique sql.Relation) {
-	unique = storeUnique(b, identity, rows.Where("s", repeats.IsPositive()))
+	unique = storeUnique(b, l, identity, rows.Where("s", repeats.IsPositive()))
 	b.If(repeats.Any(), func() { refuseConflicts(b, l, identity, rows, unique) })
 	return sql.Union(rows.Columns, rows.Where("s", repeats.IsZero()), unique.Where("u", repeats.IsPositive())), unique
 }
 
-func storeUnique(b *sql.Script, identity sql.Columns, rows sql.Relation) sql.Relation {
+func storeUnique(b *sql.Script, l *layout.Layout, identity sql.Columns, rows sql.Relation) sql.Relation {
 	return b.Store(sql.Scratch{Name: "unique", Purpose: "collapse repeated keys", Columns: rows.Columns},
-		sql.Plain(b.FirstOfEach(rows, identity, identity[0].Of("r"))))
+		sql.Plain(b.FirstOfEach(rows, identity, precedence(l, rows))))
 }
 
 // refuseConflicts refuses if a source row says something else than the one that was picked for its identity.
@@ -60,7 +60,7 @@ func refuseConflicts(b *sql.Script, l *layout.Layout, identity sql.Columns, sour
 		advice = "different natural keys have one hash under this `hash` profile"
 	}
 	conflicting := sql.Select(picked.Columns.Of("u"), source.As("s")+sql.Join(picked.As("u"), l.Match(identity, "u", "s")),
-		l.AnyDiffers(l.Active().Plus(deleteMark(l)), "s", "u"))
+		l.AnyDiffers(l.Compared().Plus(deleteMark(l)), "s", "u"))
 	b.Exec("expect to join whole tables", b.BulkJoins)
 	b.RefuseRows("check that repeated keys agree", "the source has conflicting rows for one key; "+advice,
 		l.ShowKeys(identity, sql.Subquery(picked.Columns, conflicting)))

@@ -14,7 +14,7 @@ func sideChanges(b *sql.Script, l *layout.Layout, in staged, d delta) (sets []wr
 		sets = append(sets, d.events)
 	}
 	if t := l.Side(model.HeldTable); t != nil {
-		sets = append(sets, heldChanges(l, t, d))
+		sets = append(sets, heldChanges(l, t, in, d))
 	}
 	if t := l.Side(model.EarlyTable); t != nil && l.Entity.Detection.RememberEarly {
 		sets = append(sets, earlyChanges(l, t, in))
@@ -30,7 +30,7 @@ func sideChanges(b *sql.Script, l *layout.Layout, in staged, d delta) (sets []wr
 
 // heldChanges keeps the latest real values of the keys that a keep list deleted. It lets go of a key that
 // returns even under another method, so that it never holds stale values.
-func heldChanges(l *layout.Layout, t *layout.Table, d delta) write.ChangeSet {
+func heldChanges(l *layout.Layout, t *layout.Table, in staged, d delta) write.ChangeSet {
 	set := write.ChangeSet{Table: t}
 	if l.Entity.Wants(model.HeldTable) {
 		rows := func(attr func(sql.Column) string, from sql.Relation, where ...string) string {
@@ -38,12 +38,15 @@ func heldChanges(l *layout.Layout, t *layout.Table, d delta) write.ChangeSet {
 		}
 		set = write.Reconcile(l, t, sql.Subquery(t.Columns, sql.UnionAll(
 			rows(l.AsDelivered("d"), d.changed, d.counts.Suppressed.IsPositive(), is(suppressed)),
-			sql.When(l.History.Stored != nil, rows(sql.From("d"), d.deleted, wasLive, l.NotAmong(l.Key, "d", d.changed))))), l.Rows(t))
+			sql.When(l.History.Stored != nil, rows(sql.From("d"), d.deleted, wasLive, l.NotAmong(deliveredAs(l), "d", d.changed))))), l.Rows(t))
 	}
 	if t.Stored == nil {
 		return write.ChangeSet{Table: t, Insert: set.Insert, Detached: true}
 	}
 	set.Remove = sql.Select(l.Key.Of("d"), d.changed.As("d"), is(returned), l.Among(l.Key, "d", l.Rows(t)))
+	if l.Entity.MultiActiveKey != nil {
+		set.Remove = sql.UnionAll(set.Remove, sql.Select(l.Key.Of("h"), l.Rows(t).As("h"), l.Among(l.Group(), "h", in.rows), l.NotAmong(l.Key, "h", in.rows)))
+	}
 	return set
 }
 
@@ -77,7 +80,7 @@ func detectionChanges(l *layout.Layout, m method, in staged, d delta) []write.Ch
 	if id := m.detectionID(l); l.History.Stored == nil || id != "" && id == l.Found.Remembered().Detection {
 		entering, leaving := set, set
 		entering.Insert, entering.Detached = sql.Select(l.Key.Of("d"), d.deleted.As("d"), newlyDeleted), true
-		if entering.Only = []plans.Condition{d.deletes.all().Any()}; l.History.Stored == nil {
+		if entering.Only = []plans.Condition{d.deletes.all().Plus(d.replaced).Any()}; l.History.Stored == nil {
 			return []write.ChangeSet{entering}
 		}
 		query, count := m.undeleted(l, d)

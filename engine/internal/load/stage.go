@@ -13,7 +13,7 @@ type staged struct {
 	// raw is the source's rows as delivered, fresh those that are not stale, and rows those that
 	// deduplication leaves, with their real values.
 	raw, fresh, rows sql.Relation
-	// whole says that rows is all of raw.
+	// whole says that rows is all of raw that has a usable key.
 	whole bool
 	// inPlace says that raw is the user's own table or view, and readOnce that only the rows which one
 	// statement sees of it belong together.
@@ -48,9 +48,14 @@ func stage(b *sql.Script, l *layout.Layout) (in staged, err error) {
 		return in, err
 	}
 	var pinned []string
-	if l.Entity.Follows() {
+	switch {
+	case len(l.Found.Sources) > 1:
+		if in.raw, err = copySources(b, l, nil); err != nil {
+			return in, err
+		}
+	case l.Entity.Follows():
 		in = stageFollowed(b, l, source)
-	} else {
+	default:
 		in.readOnce = !source.isStable(b) && suitsOneStatement(l)
 		if in.inPlace = in.readOnce || source.isStable(b); in.readOnce {
 			awaitRefill(b, source.input.From)
@@ -86,16 +91,20 @@ func stage(b *sql.Script, l *layout.Layout) (in staged, err error) {
 func suitsOneStatement(l *layout.Layout) bool {
 	source := l.Entity.Sources[0]
 	return methodOf(l) == fullSet{} && l.History.Stored != nil && len(source.Table) > 0 && source.Database == "" &&
-		source.OrderBy+l.Entity.VersionsBy == "" && !l.Entity.PartialUpdates && !checksReadSource(l) && (isPlain(l.Found.Sources[0]) || joinsFully(l))
+		source.OrderBy+l.Entity.VersionsBy == "" && !l.Entity.PartialUpdates && !l.Entity.HasGroups() &&
+		!checksReadSource(l) && (isPlain(l.Found.Sources[0]) || joinsFully(l))
 }
 
 // sourceReading lists what a load takes from its source.
 func sourceReading(l *layout.Layout) (reading, error) {
 	in, source := l.Found.Sources[0], l.Entity.Sources[0]
-	r := reading{name: "source", input: in, derived: source.Derived, columns: l.Delivered()}
+	r := reading{name: "source", input: in, derived: source.Derived, columns: slices.Concat(l.Delivered(), layout.Failures(l.Entity))}
 	identity := l.Key.Each(sql.Input)
 	r.added = sql.Those(l.NullKeyMark(0), deleteMark(l))
-	if in.Upstream != nil {
+	if l.Entity.Effectivity && !deleteMark(l).Present() {
+		identity = l.Group().Each(sql.Input) // `order_by` picks the driving key's partner
+	}
+	if l.Entity.Fed() {
 		r.added = append(r.added, layout.DeleteMark.With(layout.DeleteMark.Of("s")))
 	}
 	if l.Entity.VersionsBy != "" {
@@ -124,11 +133,14 @@ func sourceReading(l *layout.Layout) (reading, error) {
 // settle leaves the rows that count, with their real values, and finds the keys that the source itself
 // marks as deleted.
 func settle(b *sql.Script, l *layout.Layout, in staged) staged {
-	fed, marked := l.Found.Sources[0].Upstream != nil, layout.DeleteMark.Of("s")
-	in.fresh, in.stale = dropStale(b, l, in.raw)
+	fed, marked := l.Entity.Fed(), layout.DeleteMark.Of("s")
+	in.fresh, in.stale = dropStale(b, l, withUsableKeys(l, in.raw))
 	in.rows = in.fresh.Where("s", sql.When(in.raw.Columns.Has(rank), rank.Of("s")+" = 1"), sql.When(fed, marked+" = 0"))
 	in.whole = !fed && !in.raw.Columns.Has(rank)
 	in.rows = fillUnavailable(b, l, in)
+	if ghost := l.Ghost(l.Delivered().Plus(sourceMark(l))); ghost.Present() {
+		in.rows, in.whole = sql.Union(ghost.Columns, in.rows, ghost), false
+	}
 	switch {
 	case fed:
 		in.list = in.raw.Pick(l.Key, "s", marked+" = 1")

@@ -1,8 +1,8 @@
 package load
 
 import (
-	"fmt"
-	"strconv"
+	"cmp"
+	"slices"
 
 	"github.com/ddrun/ddrun/engine/internal/layout"
 	"github.com/ddrun/ddrun/engine/internal/sql"
@@ -11,9 +11,6 @@ import (
 	"github.com/ddrun/ddrun/engine/model"
 	"github.com/ddrun/ddrun/plans"
 )
-
-// nthSource is the working column that says which of a tracking satellite's sources a row comes from.
-var nthSource = sql.Working("ddrun_source")
 
 // loadTracking loads a tracking satellite, which gains a row for each key that appears and each that is
 // missing. parent is set if the load first inserts the keys that the parent lacks.
@@ -37,13 +34,13 @@ func loadTracking(b *sql.Script, l, parent *layout.Layout, o Options) (write.Loa
 	}
 	load := write.Load{Counts: d.counts, Parent: parent}
 	b.If(state.Repeated.None(), func() {
-		rows := d.counts.SourceRows.Plus(d.deletes.live, stillMissing)
+		rows := d.counts.SourceRows.Plus(d.deletes.live, stillMissing).Minus(d.counts.Skipped)
 		load.Changed = b.Tally(sql.Sub(b.OneRow("1 AS ddrun_one"))+" o").Count("has_rows", rows.String()+" > 0")
 	})
 	if o.DryRun {
 		return load, nil
 	}
-	load.Sets = detectionChanges(l, method, in, d)
+	load.Sets = slices.Concat(detectionChanges(l, method, in, d), qualityChanges(l, d))
 	if parent != nil {
 		load.Sets = append(load.Sets, embryos(b, l, parent, in))
 	}
@@ -61,41 +58,18 @@ func loadTracking(b *sql.Script, l, parent *layout.Layout, o Options) (write.Loa
 // stageSources hashes every source's rows, and keeps for each key those of the first source that has
 // it. Rows of one key cannot differ here, so `deduplicate` has nothing to pick.
 func stageSources(b *sql.Script, l, parent *layout.Layout) (in staged, err error) {
-	var columns sql.Columns
-	var parts, relations []string
-	for i, input := range l.Found.Sources {
-		if columns, err = trackedColumns(l, parent, i); err != nil {
-			return in, err
-		}
-		parts = append(parts, sql.Select(columns.As(sql.Input), Open(b, input, l.Entity.Sources[i].Derived)+" s"))
-		relations = append(relations, input.From)
+	if in.raw, err = copySources(b, l, parent); err != nil {
+		return in, err
 	}
-	in.raw = copyInputs(b, sql.Scratch{Name: "source", Purpose: "read and hash the source once", Columns: columns, Joined: l.Key}, sql.UnionAll(parts...), relations...)
-	in.rows, in.whole = in.raw, len(parts) == 1
+	in.rows, in.whole = withUsableKeys(l, in.raw), len(l.Found.Sources) == 1 && l.Entity.Sources[0].SystemColumn == "" && l.Entity.Quality == nil
 	b.ConfirmShapes()
 	if !in.whole {
-		in.rows = b.Store(sql.Scratch{Name: "first", Purpose: "keep each key's first source", Columns: columns, Joined: l.Key},
-			sql.Plain(b.FirstOfEach(in.raw, l.Key, nthSource.Of("r"))))
+		in.rows = b.Store(sql.Scratch{Name: "first", Purpose: "keep each key's first source", Columns: in.raw.Columns, Joined: l.Key},
+			sql.Plain(b.FirstOfEach(in.rows, l.Key, precedence(l, in.rows))))
 	}
 	b.Reading("compare")
-	rows := b.Tally(in.raw.As("s"))
-	for i := 0; !in.whole && i < len(parts); i++ {
-		in.rowsBySource = append(in.rowsBySource, rows.Count(fmt.Sprint("rows_of_source", i+1), fmt.Sprint(nthSource.Of("s"), " = ", i+1)))
-	}
+	in.rowsBySource = countBySource(b, l, in.raw)
 	return in, nil
-}
-
-// trackedColumns lists what a load takes from its nth source, with the parent's natural key if it inserts there.
-func trackedColumns(l, parent *layout.Layout, n int) (sql.Columns, error) {
-	own, err := layout.ShapeOf(l.Target, l.Found, l.Entity, n)
-	columns := own.Key.Plus(own.Attrs...).Plus(l.NullKeyMark(n), nthSource.With(strconv.Itoa(n+1)))
-	if parent != nil && err == nil {
-		natural, _ := layout.ShapeOf(l.Target, l.Found, parent.Entity, n) // the parent's layout has found it
-		for i, c := range parent.Attrs {
-			columns = append(columns, c.With(l.Converted(natural.Attrs[i].Type, c.Type, natural.Attrs[i].Input)))
-		}
-	}
-	return append(columns, checkedColumns(l, columns)...), err
 }
 
 // appearances adds a row for every key of this load and, under FullSet, of the last.
@@ -108,7 +82,7 @@ func appearances(l *layout.Layout, in staged, d delta, only []plans.Condition) w
 	}
 	succeeded := l.Among(l.Key, "h", in.rows)
 	if d.deleted.Present() {
-		missing := sql.Union(l.Delivered(), d.deleted, l.Current(l.IsTombstone("h"), l.NotAmong(l.Key, "h", d.changed)))
+		missing := sql.Union(l.Key.Plus(neededAfterDelete(l)...), d.deleted, l.Current(l.IsTombstone("h"), l.NotAmong(l.Key, "h", d.changed)))
 		set.Insert = sql.UnionAll(set.Insert, sql.Select(l.Values(l.History, l.Tombstone("d", sql.From("d"))), missing.As("d")))
 		succeeded = l.Among(l.Key, "h", sql.Union(l.Key, in.rows, missing))
 	}
@@ -129,9 +103,10 @@ func refuseUnknownKeys(b *sql.Script, l *layout.Layout, d delta) {
 
 // embryos inserts the keys that the parent lacks, with the source system of the source that brought them.
 func embryos(b *sql.Script, l, parent *layout.Layout, in staged) write.ChangeSet {
-	t, system := parent.History, l.Attrs[len(l.Attrs)-1]
-	values := parent.Values(t, parent.Version("s", sql.From("s")))
-	values[t.Columns.Index(system)] = system.Of("s")
+	t := parent.History
+	values := parent.Values(t, parent.Version("s", func(c sql.Column) string {
+		return cmp.Or(sql.When(!parent.IsCarried(c) || c.Is(parent.System()), c.Of("s")), l.NullOf(c))
+	}))
 	unknown := in.rows.Where("s", l.NotAmong(l.Key, "s", parent.Rows(t)))
 	rows := b.Store(sql.Scratch{Name: "embryos", Purpose: "find the keys that the parent lacks", Columns: t.Columns},
 		sql.Plain(sql.Select(values, sql.Sub(b.FirstOfEach(unknown, l.Key, nthSource.Of("r")))+" s")))

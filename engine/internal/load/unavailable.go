@@ -44,11 +44,11 @@ func isNoMarker(l *layout.Layout, c sql.Column, alias string) string {
 
 // markable is the attributes that can hold the marker, which under `partial_updates` includes NULL.
 func markable(l *layout.Layout) sql.Columns {
-	return l.Active().Where(func(c sql.Column) bool { return isAvailable(l, c, "s") != "" })
+	return l.Compared().Where(func(c sql.Column) bool { return isAvailable(l, c, "s") != "" })
 }
 
 func allAvailable(l *layout.Layout, alias string) string {
-	return sql.And(l.Active().Each(func(c sql.Column) string { return isAvailable(l, c, alias) })...)
+	return sql.And(l.Compared().Each(func(c sql.Column) string { return isAvailable(l, c, alias) })...)
 }
 
 func anyMarked(l *layout.Layout, alias string) string {

@@ -27,6 +27,11 @@ func Probes(t state.Target, found *layout.Inspection) (probes []Probe, err error
 	for i, source := range e.Sources {
 		try("deduplicate.order_by", source.OrderBy, "RANK() OVER (ORDER BY "+sql.NullsLast(source.OrderBy)+")", found.Sources[i], source.Derived)
 	}
+	for i, source := range e.Sources {
+		for _, rule := range e.Quality {
+			try("the quality rule "+rule.Name, rule.SQL, matches(rule.SQL), found.Sources[i], source.Derived)
+		}
+	}
 	try("deleted_when", e.Detection.DeletedWhen, matches(e.Detection.DeletedWhen), found.Sources[0], e.Sources[0].Derived)
 	if list := e.Detection.List; list != nil {
 		try("the list's deleted_when", list.DeletedWhen, matches(list.DeletedWhen), *found.List, list.Derived)

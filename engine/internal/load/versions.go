@@ -28,7 +28,7 @@ func compareVersions(b *sql.Script, l *layout.Layout, in staged, found deletion)
 		deleted := d.changed.Where("d", l.IsTombstone("d"))
 		found = deletion{deleted: deleted, deletes: countNamedDeletes(b, l, deleted), suppresses: true}
 	}
-	if d.counts.SourceRows = source.rows; found.suppresses {
+	if d = d.withSource(l, in, source); found.suppresses {
 		d.counts.Suppressed = b.Tally(found.deleted.Where("d", l.Among(l.Key, "d", in.rows)).As("d")).Count("suppressed")
 	}
 	return d.withDeletes(l, found)

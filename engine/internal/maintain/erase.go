@@ -17,7 +17,7 @@ import (
 // ErasesWith reports whether an erase from root also removes the key from e: e is a satellite of
 // root, or root feeds it under the same key.
 func ErasesWith(root, e *model.Entity) bool {
-	return e == root || e.Parent == root || e.Sources[0].Entity == root && sharesKey(root, e)
+	return e == root || e.Parent == root || e.Parent != nil && e.Sources[0].Entity == root && sharesKey(root, e)
 }
 
 // sharesKey reports whether e's natural key, in its source, is the key of the store.
@@ -77,8 +77,9 @@ func Erase(t state.Target, family []*layout.Inspection, r Request) (_ plans.Plan
 		}
 		if r.Key != nil {
 			query, err = keysToErase(e.Layout, family[0], r.Key)
+			query = withMembers(e.Layout, query)
 		} else {
-			query = sql.UnionAll(e.keysThatHold(b, r), keysBuiltOn(e.Layout, erasures))
+			query = sql.UnionAll(e.keysThatHold(b, r), withMembers(e.Layout, keysBuiltOn(e.Layout, erasures)))
 		}
 		if err != nil {
 			return plans.Plan{}, nil, err
@@ -130,6 +131,18 @@ func keyed(l *layout.Layout) (tables []*layout.Table) {
 		}
 	}
 	return tables
+}
+
+// withMembers turns a query for a multi-active satellite's parent keys into one for its own.
+func withMembers(l *layout.Layout, query string) string {
+	if l.Entity.MultiActiveKey == nil || query == "" {
+		return query
+	}
+	var parts []string
+	for _, t := range keyed(l) {
+		parts = append(parts, sql.Select(l.Key.Of("h"), t.As("h"), l.Among(l.Key[:1], "h", sql.Subquery(l.Key[:1], query))))
+	}
+	return sql.UnionAll(parts...)
 }
 
 // storedKeys is a query for a store's keys that equal the typed one, in every spelling that it holds.

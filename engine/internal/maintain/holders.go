@@ -14,7 +14,7 @@ import (
 // store that it reads under that store's own key.
 func BuiltOn(e, base *model.Entity) bool {
 	return e.Parent == base || slices.ContainsFunc(e.Roles, func(r model.Role) bool { return r.Hub == base }) ||
-		e.Kind != model.Store && base.Kind == model.Store && (e.Sources[0].Entity == base || slices.Contains(e.Reads, base)) && sharesKey(base, e)
+		e.Kind != model.Store && base.Kind == model.Store && e.Copies(base) && sharesKey(base, e)
 }
 
 // keysBuiltOn is a query for the entity's keys that stand for those which go from others. It may be empty.

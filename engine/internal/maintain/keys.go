@@ -46,7 +46,7 @@ func hashesOf(l *layout.Layout, values []string) (string, error) {
 		return "", err
 	}
 	return sql.UnionAll(l.OneRow(l.Key[0].As(hashkey.Of(l.Speller, layout.KeyOwner(l.Entity), typed))),
-		sql.When(owner.Present(), sql.Select(l.Key.Quoted(), owner.SQL, matches))), nil
+		sql.When(owner.Present(), sql.Select(l.Key[:1].Quoted(), owner.SQL, matches))), nil
 }
 
 // History is the query for a key's rows in time order, or for the one that held at a time. A vault key is

@@ -79,6 +79,10 @@ func refuseKeysInUse(b *sql.Script, l *layout.Layout, loads period, undone map[*
 // which they were cut short.
 func reversals(b *sql.Script, l *layout.Layout, loads period) (sets []write.ChangeSet) {
 	b.Reading("gather")
+	if adopted := l.Found.State.Adopted; l.Kind.HoldsNaturalKey && !adopted.IsZero() {
+		// An adopted key has the time at which the other tool first saw it.
+		loads.from = sql.Case(loads.from+" <= "+l.Time(adopted), l.Time(time.Time{}), loads.from)
+	}
 	for _, t := range l.Tables() {
 		switch t.Suffix {
 		case model.JournalTable:

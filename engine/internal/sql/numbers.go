@@ -81,13 +81,18 @@ func (b *Script) AnyRow(name, query string) Number { return b.CountRows(name, b.
 
 // Count counts the rows that meet the conditions.
 func (t *Tally) Count(name string, conditions ...string) Number {
-	switch condition := And(conditions...); {
-	case slices.Contains(conditions, Never):
+	if slices.Contains(conditions, Never) {
 		return Number{}
-	case condition != "":
-		return t.Aggregate(name, "COUNT("+Case(condition, "1")+")")
 	}
-	return t.Aggregate(name, "COUNT(*)")
+	return t.Aggregate(name, CountWhere(And(conditions...)))
+}
+
+// CountWhere is the aggregate that counts the rows which meet a condition.
+func CountWhere(condition string) string {
+	if condition == "" {
+		return "COUNT(*)"
+	}
+	return "COUNT(" + Case(condition, "1") + ")"
 }
 
 // CountDistinct counts the different values of an expression, NULL aside.

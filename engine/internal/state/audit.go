@@ -22,13 +22,16 @@ type Counts[N sql.Number | int64] struct {
 	Suppressed N `json:"suppressed"`
 	// Stale counts the rows that lost to those of earlier loads.
 	Stale N `json:"stale"`
+	// Skipped counts the rows that `null_key` left out, and Errors those that fail a quality rule.
+	Skipped N `json:"skipped"`
+	Errors  N `json:"errors"`
 }
 
 // countColumns are the audit table's, in the order of fields.
-var countColumns = []string{"source_rows", "inserted", "updated", "deleted", "restored", "suppressed", "stale"}
+var countColumns = []string{"source_rows", "inserted", "updated", "deleted", "restored", "suppressed", "stale", "skipped", "errors"}
 
 func (c *Counts[N]) fields() []*N {
-	return []*N{&c.SourceRows, &c.Inserted, &c.Updated, &c.Deleted, &c.Restored, &c.Suppressed, &c.Stale}
+	return []*N{&c.SourceRows, &c.Inserted, &c.Updated, &c.Deleted, &c.Restored, &c.Suppressed, &c.Stale, &c.Skipped, &c.Errors}
 }
 
 // Plus adds other counts to some.
@@ -50,7 +53,7 @@ func Evaluate(numbers Counts[sql.Number], values plans.Values) (counts Counts[in
 // attempt holds the values that every audit row has.
 func (t Target) attempt(command string, e *model.Entity, counts Counts[sql.Number]) map[string]string {
 	values := map[string]string{
-		"load_id": attemptID, "entity": t.String(e.Name), "command": t.String(command), "run_id": RunID, "allow_deletes": allowance,
+		"load_id": AttemptID, "entity": t.String(e.Name), "command": t.String(command), "run_id": RunID, "allow_deletes": allowance,
 		"started_at": "COALESCE(" + StartedAt + ", " + t.Now + ")", "finished_at": t.Now,
 	}
 	for i, n := range counts.fields() {

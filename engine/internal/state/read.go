@@ -99,7 +99,7 @@ func (t Target) Read(catalog dialect.Catalog, e *model.Entity, r Registration) p
 	texts = append(texts, "memory", "cursor_mark", "cursor_memory")
 	query := sql.FillQuery(stateQuery, sql.Args{
 		"sequence": t.sequence(catalog, t.ofTable(r)), "keep_undo": strconv.Itoa(e.KeepUndo), "times": times,
-		"run_id": RunID, "attempt_id": attemptID, "load_time": LoadTime, "started_at": StartedAt,
+		"run_id": RunID, "attempt_id": AttemptID, "load_time": LoadTime, "started_at": StartedAt,
 		"audit": t.readable(catalog, model.AuditTable), "ours": t.ofTable(r), "pending": pending, "pending_table": pendingTable,
 	})
 	if !t.Transactions {

@@ -27,6 +27,8 @@ type Definition struct {
 	Lengths map[string]int `json:"lengths,omitempty"`
 	// WereReal names the columns that were widened from single-precision floats.
 	WereReal []string `json:"were_real,omitempty"`
+	// Carried names the columns of ddrun's that a delivered row brings along.
+	Carried []string `json:"carried,omitempty"`
 	// VersionKey names that column, once there is one. FirstValidFrom is the setting, as canonical text.
 	VersionKey     string `json:"version_key,omitempty"`
 	FirstValidFrom string `json:"first_valid_from,omitempty"`

@@ -14,7 +14,8 @@ var (
 	LoadTime  = plans.TimeParam("load_time")
 	StartedAt = plans.TimeParam("started_at")
 	RunID     = plans.TextParam("run_id")
-	attemptID = plans.TextParam("attempt_id")
+	// AttemptID is the load_id of the audit row.
+	AttemptID = plans.TextParam("attempt_id")
 	allowance = plans.TextParam("allow_deletes")
 	// AllowAny and AllowCounted are 1 or 0, for the two forms of --allow-deletes.
 	AllowAny, AllowCounted = sql.Parameter("allow_any"), sql.Parameter("allow_counted")

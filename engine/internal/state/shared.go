@@ -29,6 +29,7 @@ var auditColumns = []plans.Column{
 	{Name: "table_id", Type: sql.Varchar(32)}, {Name: "seq", Type: sql.Bigint}, {Name: "undo_limit", Type: sql.Timestamp},
 	// Format 1 lacks the rest.
 	{Name: "stale", Type: sql.Bigint}, {Name: "allow_deletes", Type: sql.Varchar(20)}, {Name: "memory", Type: sql.Varchar(1_000_000)},
+	{Name: "skipped", Type: sql.Bigint}, {Name: "errors", Type: sql.Bigint},
 	{Name: "cursor_mark", Type: sql.Varchar(200)}, {Name: "cursor_memory", Type: sql.Varchar(1000)},
 }
 

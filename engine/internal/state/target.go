@@ -43,7 +43,12 @@ func (t Target) Resolve(parts []model.Ident) (n dialect.Name) {
 
 // Object names the entity's table or, with a suffix, an object beside it.
 func (t Target) Object(e *model.Entity, suffix string) dialect.Name {
-	return dialect.Name{Schema: t.ident(e.Schema), Table: t.ident(e.Table) + t.Fold(suffix)}
+	name := t.ident(e.Table) + t.Fold(suffix)
+	if suffix == model.DetectionTable && len(t.ident(e.Table)) < t.MaxName && len(name) > t.MaxName {
+		// This is the longest suffix by far. Postgres cuts a name in a query in the same way.
+		name = strings.ToValidUTF8(name[:t.MaxName], "")
+	}
+	return dialect.Name{Schema: t.ident(e.Schema), Table: name}
 }
 
 // Objects names all that the entity may own.

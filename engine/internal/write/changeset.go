@@ -45,7 +45,7 @@ func (set ChangeSet) Touched(queries ...string) string {
 // Reconcile is the change set that gives a table the wanted rows. It compares with have, which is the
 // table's rows or those of them that matter. A row keeps its load time unless its values change.
 func Reconcile(l *layout.Layout, t *layout.Table, wanted, have sql.Relation) ChangeSet {
-	compared := t.Changeable().Without(l.Loaded, l.Hash)
+	compared := t.Changeable().Without(l.Loaded, l.Hash).Without(l.Verdict()...)
 	if l.NeedsLabels() {
 		compared = compared.Without(l.Labels()...) // Relabel follows
 	}
