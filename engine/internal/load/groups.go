@@ -22,24 +22,34 @@ func endReplaced(b *sql.Script, l *layout.Layout, in staged, d delta) delta {
 	if l.History.Stored == nil {
 		return d
 	}
+	if d.deleted.Present() {
+		d.replaced = b.Tally(d.deleted.Where("d", l.Among(group, "d", standing)).As("d")).Count("replaced", wasLive)
+		d.deletes.live, d.deletes.guarded = d.deletes.live.Minus(d.replaced), d.deletes.guarded.Minus(d.replaced)
+	}
+	if methodOf(l) != (fullSet{}) {
+		d.ended = findEnded(b, l, in, standing, d.deleted)
+		d.counts.Deleted = d.counts.Deleted.Plus(b.Tally(d.ended.As("d")).Count("ended"))
+	}
+	return d
+}
+
+// findEnded stores the live rows of the standing groups that are neither delivered nor deleted. Each statement has one
+// join, the narrower first: Postgres takes what an anti join leaves for one row, and would loop over the next relation.
+func findEnded(b *sql.Script, l *layout.Layout, in staged, standing, deleted sql.Relation) sql.Relation {
 	// A member that is delivered and stale is still there. A partner that loses under `order_by` is not.
 	delivered := in.raw
 	if l.Entity.Effectivity {
 		delivered = in.rows
 	}
-	isReplaced := func(alias string) string {
-		return sql.And(l.Among(group, alias, standing), l.NotAmong(l.Key, alias, delivered))
+	first, second := l.NotAmong(l.Key, "c", sql.Union(l.Key, delivered, deleted)), l.Among(l.Group(), "c", standing)
+	if l.Entity.Incremental {
+		first, second = second, first
 	}
-	if d.deleted.Present() {
-		d.replaced = b.CountRows("replaced", sql.SelectOne(d.deleted.As("d"), wasLive, isReplaced("d")))
-		d.deletes.live, d.deletes.guarded = d.deletes.live.Minus(d.replaced), d.deletes.guarded.Minus(d.replaced)
-	}
-	if methodOf(l) != (fullSet{}) {
-		d.ended = b.Store(sql.Scratch{Name: "ended", Purpose: "find the rows that others have replaced", Columns: deletedColumns(l), Joined: l.Key},
-			sql.Plain(sql.Select(deletedValues(l, "c", sql.Never, sql.Never), l.LiveRows().As("c"), isReplaced("c"), l.NotAmong(l.Key, "c", deletedOrNone(l, d)))))
-		d.counts.Deleted = d.counts.Deleted.Plus(b.Tally(d.ended.As("d")).Count("ended"))
-	}
-	return d
+	columns := deletedColumns(l)
+	candidates := b.Store(sql.Scratch{Name: "members", Purpose: "find the rows that may have been replaced", Columns: columns, Joined: l.Key.Plus(l.Group()...)},
+		sql.Plain(sql.Select(deletedValues(l, "c", sql.Never, sql.Never), l.LiveRows().As("c"), first)))
+	return b.Store(sql.Scratch{Name: "ended", Purpose: "find the rows that others have replaced", Columns: columns, Joined: l.Key},
+		sql.Plain(sql.Select(columns.Of("c"), candidates.As("c"), second)))
 }
 
 // withEnded has all the keys that get a tombstone as its deleted set.

@@ -25,7 +25,8 @@ func copySources(b *sql.Script, l, parent *layout.Layout) (sql.Relation, error) 
 		parts = append(parts, sql.Select(columns.As(sql.Input), Open(b, input, l.Entity.Sources[i].Derived)+" s"))
 		relations = append(relations, input.From)
 	}
-	return copyInputs(b, sql.Scratch{Name: "source", Purpose: "read and hash the source once", Columns: columns, Joined: l.Key}, sql.UnionAll(parts...), relations...), nil
+	joined := l.Key.Plus(columns.Where(layout.NullKey.Is)...)
+	return copyInputs(b, sql.Scratch{Name: "source", Purpose: "read and hash the source once", Columns: columns, Joined: joined}, sql.UnionAll(parts...), relations...), nil
 }
 
 // columnsOfSource lists what a load takes from its nth source.

@@ -126,7 +126,7 @@ func sourceReading(l *layout.Layout) (reading, error) {
 		}
 	}
 	r.columns = append(r.columns, checkedColumns(l, slices.Concat(r.columns, r.added))...)
-	r.joined = l.Key.Plus(l.Listed()...).Plus(l.Sliced()...).Plus(r.added.Where(sql.Columns{layout.DeleteMark, rank}.Has)...)
+	r.joined = l.Key.Plus(l.Group()...).Plus(l.Listed()...).Plus(l.Sliced()...).Plus(r.added.Where(sql.Columns{layout.DeleteMark, layout.NullKey, rank}.Has)...)
 	return r, nil
 }
 
