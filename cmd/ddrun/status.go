@@ -108,7 +108,7 @@ func (a *app) printStandings(standings []standing, all bool) {
 	}
 	if !a.json {
 		a.printTable([]string{
-			"entity", "command", "status", "load time", "finished", "rows", "inserted", "updated", "deleted", "restored", "errors", "recent deletes", "run id", "error",
+			"entity", "command", "status", "load time", "finished", "rows", "inserted", "updated", "deleted", "restored", "failing rows", "recent deletes", "run id", "error",
 		}, rows)
 	}
 }

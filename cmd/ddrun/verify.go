@@ -13,6 +13,7 @@ func (a *app) verify() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.progress.brief = len(entities) > 1
 		for _, entity := range entities {
 			a.report(e.Verify(ctx, entity))
 		}

@@ -46,6 +46,10 @@ func deltaChanges() *ChangeFeed {
 		Between: func(d *Dialect, table Name, after, until int64) string {
 			return fmt.Sprintf("SELECT * FROM table_changes(%s, %d, %d)", d.String(d.Qualify(table)), after+1, until)
 		},
+		// Without the version, Spark takes a table and its feed within one statement for the same relation.
+		At: func(d *Dialect, table Name, position int64) string {
+			return fmt.Sprintf("SELECT * FROM %s VERSION AS OF %d", d.Qualify(table), position)
+		},
 	}
 }
 

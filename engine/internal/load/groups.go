@@ -18,6 +18,8 @@ func endReplaced(b *sql.Script, l *layout.Layout, in staged, d delta) delta {
 	}
 	if l.Entity.Effectivity {
 		refuseTwoPartners(b, l, standing, d)
+		// History has one partner for each driving key, so only a relationship that starts can end another.
+		standing = d.changed.Where("d", is(arrived, returned))
 	}
 	if l.History.Stored == nil {
 		return d
@@ -42,7 +44,7 @@ func findEnded(b *sql.Script, l *layout.Layout, in staged, standing, deleted sql
 		delivered = in.rows
 	}
 	first, second := l.NotAmong(l.Key, "c", sql.Union(l.Key, delivered, deleted)), l.Among(l.Group(), "c", standing)
-	if l.Entity.Incremental {
+	if l.Entity.Incremental || l.Entity.Effectivity {
 		first, second = second, first
 	}
 	columns := deletedColumns(l)
