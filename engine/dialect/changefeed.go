@@ -16,8 +16,8 @@ type ChangeFeed struct {
 	Between func(d *Dialect, table Name, after, until int64) string
 	// Gap is a query that returns a row if the feed has lost changes after a position. It may be nil.
 	Gap func(d *Dialect, table Name, after int64) string
-	// At is a query for the table as it was at a position. It is set where Between leaves out the changes
-	// that cancel each other, so that a row which was read ahead of the position could be missed.
+	// At is a query for the table as it was at a position. It has to be set where Between leaves out the changes
+	// that cancel each other, since a row which was read ahead of the position could then be missed.
 	At func(d *Dialect, table Name, position int64) string
 }
 
