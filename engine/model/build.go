@@ -85,6 +85,9 @@ func (b *builder) entity(d *declaration) {
 	d.quality()
 	d.guard()
 	d.vault()
+	if d.fed() && !d.Fed() && slices.ContainsFunc(d.Sources, func(s Source) bool { return s.Entity != nil && s.Entity.Detection.Vault }) {
+		d.Detection.Method = FullSet // a key of its own is gone when no live row of the store has it
+	}
 	d.tracking()
 	d.dependsOn()
 	// By now only the settings in use are left.

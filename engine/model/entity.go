@@ -193,7 +193,7 @@ type Rename struct{ Stored, Source string }
 // Derived is a computed column.
 type Derived struct{ Name, SQL string }
 
-// Detection is an entity's `delete_detection`. A satellite fed from an entity has method None here.
+// Detection is an entity's `delete_detection`. A satellite that is Fed has method None here.
 type Detection struct {
 	Method Method
 	// List is the keep list of FullSet or the deleted list of DeletedSet.

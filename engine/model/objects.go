@@ -78,9 +78,16 @@ func (e *Entity) RecordsDeletes() bool {
 	return e.HasGroups() || e.Detection.Method != None && (e.Detection.Store || e.Kind != Store)
 }
 
-// Fed reports whether this is a satellite that takes a store's deletes as well as its rows.
+// Fed reports whether this is a satellite that takes a store's deletes as well as its rows. That needs the store's own
+// key, since a tombstone has placeholders in all other columns.
 func (e *Entity) Fed() bool {
-	return e.Kind == Satellite && !e.Effectivity && len(e.Sources) > 0 && e.Sources[0].Entity != nil
+	if e.Kind != Satellite || e.Effectivity || len(e.Sources) == 0 || e.Sources[0].Entity == nil {
+		return false
+	}
+	source := e.Sources[0]
+	key := slices.Concat(source.Key, e.MultiActiveKey)
+	return sameNames(key, source.Entity.Key) && sameNames(source.Entity.Key, key) &&
+		!slices.ContainsFunc(source.Derived, func(d Derived) bool { return containsFold(key, d.Name) })
 }
 
 // HasGroups reports whether a delivered row ends those others of its group that are not delivered: the other partner

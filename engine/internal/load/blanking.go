@@ -16,7 +16,7 @@ const blankingFloor = 10
 // blankable is the attributes that a broken extract could wipe. A satellite that an entity feeds has
 // none, since its store has been judged.
 func blankable(l *layout.Layout) sql.Columns {
-	if !l.Kind.LoadsAttributes() || l.Entity.Fed() || l.History.Stored == nil {
+	if !l.Kind.LoadsAttributes() || l.Entity.Sources[0].Entity != nil || l.History.Stored == nil {
 		return nil
 	}
 	return l.Compared().Without(l.Treated(model.SCD0)...)

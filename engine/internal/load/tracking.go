@@ -76,7 +76,7 @@ func stageSources(b *sql.Script, l, parent *layout.Layout) (in staged, err error
 func appearances(l *layout.Layout, in staged, d delta, only []plans.Condition) write.ChangeSet {
 	delivered := sql.Sub(sql.SelectDistinct(l.Delivered().Of("s"), in.rows.As("s")))
 	set := write.ChangeSet{Table: l.History, Only: only, Detached: l.History.Stored == nil}
-	set.Insert = sql.Select(l.Values(l.History, l.Version("s", sql.From("s"))), delivered+" s")
+	set.Insert = sql.Select(l.Values(l.History, l.Version("s", l.AsDelivered("s"))), delivered+" s")
 	if l.History.Stored == nil {
 		return set
 	}

@@ -121,6 +121,24 @@
     - {erase: hub, key: ["1"], rows: {phones: phone; c; d, kept_current: phone; y}}
     - {verify: phones kept}
 
+- name: fed_under_another_key
+  about: a satellite whose key is not its store's loses the keys that no live row has, though tombstones hide them
+  entities: |
+    item: {source: stage.src, key: id, delete_detection: {method: FullSet}}
+    items: {kind: hub, source: {entity: item}, key: id}
+    shelves: {kind: hub, source: {entity: item}, key: shelf}
+    stands: {kind: link, source: {entity: item}, hubs: {item: items, shelf: shelves}}
+    of_link: {kind: satellite, parent: stands, source: {entity: item}}
+    members: {kind: satellite, parent: shelves, source: {entity: item, key: shelf}, multi_active_key: id}
+  tables: {src: "id integer, shelf varchar(9), name varchar(9)"}
+  steps:
+    - {set: {src: 1 a Mug; 2 a Pen; 3 b Cup}, load: item of_link members, at: d1}
+    - {set: {src: 1 c Mug; 2 a Pen}, load: item, at: d2}
+    - load: of_link members
+      at: d2
+      want: loaded inserted=1 deleted=2
+      rows: {of_link_current: link_hk; h(1/c); h(2/a), members_current: hub_hk id; h(c) 1; h(a) 2}
+
 - name: adopt_vault
   about: a package's hubs, links and satellites keep their times and sources, and the same source then changes nothing
   settings: "hash: {algorithm: md5}"
@@ -196,3 +214,11 @@
     - {undo: item, at: d1, rows: {item: id bg_errorcount; 1 0; 2 2; 3 1, item_quality: loaded; d1; d1}}
     - {erase: item, key: ["2"]}
     - {verify: item hub seen sat}
+    - entities: |
+        item: {source: stage.src, key: id, columns: {email: scd1, checked: ignore}, delete_detection: {method: FullSet}}
+        hub: {kind: hub, source: stage.src, key: id}
+        seen: {kind: tracking_satellite, parent: hub}
+      set: {src: 5 Ed none 0}
+      load: item hub seen
+      at: d4
+      rows: {item_current: id bg_errorcount; 5 NULL}
