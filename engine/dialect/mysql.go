@@ -85,18 +85,18 @@ func mysqlReadType(native string) plans.Type {
 
 // mysqlText gives NULL for the zero date, by which MySQL's users say that there is none.
 func mysqlText(t plans.Type, x string) string {
-	switch {
-	case t.Kind == plans.Int || t.Kind == plans.Decimal:
+	switch t.Kind {
+	case plans.Int, plans.Decimal:
 		x = "(" + x + " + 0)" // bits become a number, and zerofill loses its zeros
-	case t.Kind == plans.Float:
+	case plans.Float:
 		x = "(" + x + " + 0e0)" // a float's own text has only six digits
-	case t.Kind == plans.Binary:
+	case plans.Binary:
 		return "LOWER(HEX(" + x + "))"
-	case t.Kind == plans.Date:
+	case plans.Date:
 		return "NULLIF(CAST(" + x + " AS CHAR), '0000-00-00')"
-	case t.Kind == plans.Time:
+	case plans.Time:
 		return "TIME_FORMAT(" + x + ", '%H:%i:%s.%f')"
-	case t.Kind == plans.Timestamp || t.Kind == plans.TimestampTZ:
+	case plans.Timestamp, plans.TimestampTZ:
 		return "NULLIF(DATE_FORMAT(" + x + ", '%Y-%m-%d %H:%i:%s.%f'), '0000-00-00 00:00:00.000000')"
 	}
 	return "CAST(" + x + " AS CHAR)"

@@ -56,7 +56,7 @@ func TestAStaleOrResentMergeNeverLandsTwice(t *testing.T) {
 
 	s.do(conformance.Step{Setup: conformance.Setup{SQL: []string{"UPDATE stage.ddrun_locks SET seen_at = seen_at - INTERVAL 3 MINUTES"}}})
 	outcomes := make(chan [3]error, 1)
-	intercept.Store(new(func(statement string) error {
+	intercept.Store(new(func(statement string) error { //nolint:unparam // the hook has this signature
 		if onHistory(statement) && !ours(statement) {
 			intercept.Store(nil)
 			outcomes <- [3]error{<-running, send(*orphan.Load()), send(statement)}
