@@ -60,6 +60,8 @@ func drawGroups(t *rapid.T) conformance.Scenario {
 	}
 	if fullSet {
 		item += ", delete_detection: {method: FullSet}"
+	} else {
+		item += ", load: " + pick(t, "load", "full", "incremental")
 	}
 	var s conformance.Scenario
 	s.Tables = map[string]string{"src": "id integer, name varchar(9), val varchar(9)"}

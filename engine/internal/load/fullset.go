@@ -31,9 +31,9 @@ func undelivered(b *sql.Script, l *layout.Layout, in staged, among sql.Relation)
 	return found
 }
 
-// compareWholeSource finds the deleted keys in one statement with all other differences. Tombstones play no
+// compareWholeSource finds the keys that are not delivered in one statement with all other differences. Tombstones play no
 // part in it until their keys return.
-func compareWholeSource(b *sql.Script, l *layout.Layout, in staged) delta {
+func compareWholeSource(b *sql.Script, l *layout.Layout, in staged) (delta, deletion) {
 	table := storeDifferences(b, l, in, pairing{findsMissing: true})
 	changed := table.Where("d", "d.ddrun_outcome NOT IN ('missing', 'total')")
 	deleted := missingKeys(b, l, table)
@@ -60,7 +60,7 @@ func compareWholeSource(b *sql.Script, l *layout.Layout, in staged) delta {
 		b.Refill("keep one row of each key", table, "ddrun_outcome NOT IN ('missing', 'total')", collapse(b, l, l.Key, in.rows, changed))
 		outcomes.Again()
 	})
-	return d.withSource(l, in, source).withDeletes(l, deletion{deleted: deleted, deletes: deletes})
+	return d.withSource(l, in, source), deletion{deleted: deleted, deletes: deletes}
 }
 
 // missingKeys is the deleted set within the differences.
