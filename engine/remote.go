@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ddrun/ddrun/drivers"
 	"github.com/ddrun/ddrun/engine/dialect"
@@ -124,7 +123,7 @@ func (s *session) remoteQueries(r remoteRelation, queries ...string) drivers.Row
 // among picks the columns that are worth fetching.
 func (want wanted) among(all []plans.Column, key []string) []plans.Column {
 	picked := slices.DeleteFunc(slices.Clone(all), func(c plans.Column) bool {
-		isKey := slices.ContainsFunc(slices.Concat(key, want.also), func(k string) bool { return strings.EqualFold(k, c.Name) })
+		isKey := model.HasName(slices.Concat(key, want.also), c.Name)
 		return !isKey && (want.keysOnly || want.ignored != nil && want.ignored(c.Name))
 	})
 	if len(picked) == 0 {

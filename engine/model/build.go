@@ -178,13 +178,13 @@ func (d *declaration) keyed() {
 	}
 	d.Key, d.NullableKey = d.distinct(key), d.n.get("nullable_key").yes()
 	for _, c := range d.b.project.Naming.columns() {
-		if containsFold(d.Key, *c.name) {
+		if HasName(d.Key, *c.name) {
 			d.fail(key, "the key column %s has the name of a column that ddrun adds; rename that one under naming", show(*c.name))
 		}
 	}
 	if d.Kind == Hub {
 		d.Hash, d.HashKey = Hash{Algorithm: "sha256"}.with(d.n.get("hash")), unquote(d.n.get("hash_key").str()).Text
-		if containsFold(d.Key, d.HashKey) {
+		if HasName(d.Key, d.HashKey) {
 			d.fail(d.n.get("hash_key"), "hash_key %s is also a key column; choose another name", show(d.HashKey))
 		}
 	}
@@ -233,7 +233,7 @@ func (d *declaration) attributes() {
 		d.VersionsBy = ""
 	}
 	d.versionLabels()
-	if d.VersionsBy != "" && containsFold(d.sourceKey(), d.VersionsBy) {
+	if d.VersionsBy != "" && HasName(d.sourceKey(), d.VersionsBy) {
 		d.fail(n.get("versions_by"), "versions_by %s is a key column, so no key could have two versions; take it out of the key", show(d.VersionsBy))
 	}
 }
@@ -265,7 +265,7 @@ func (d *declaration) columnRules(columns *node) {
 		switch {
 		case isGlob(rule.Pattern):
 			rank++
-		case containsFold(d.sourceKey(), rule.Pattern):
+		case HasName(d.sourceKey(), rule.Pattern):
 			if n.own() {
 				d.fail(n, "%s is a key column, which takes no treatment; remove it from columns", show(rule.Pattern))
 			}

@@ -144,7 +144,7 @@ func (d *declaration) partialSet(n *node) {
 	}
 	d.Detection.Slice, d.Detection.Operator = d.distinct(slice), n.get("operator").or("tuple")
 	for _, column := range d.Detection.Slice {
-		if t := d.Treatment(column); t != SCD1 && t != SCD2 && !containsFold(d.sourceKey(), column) {
+		if t := d.Treatment(column); t != SCD1 && t != SCD2 && !HasName(d.sourceKey(), column) {
 			d.fail(slice, "the slice column %s is set to %s, so its stored value may be stale or missing; make it scd1 or scd2 under columns", show(column), t)
 		}
 	}

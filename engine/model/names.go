@@ -79,7 +79,8 @@ func hasControl(s string) bool { return strings.ContainsFunc(s, unicode.IsContro
 // fold gives names that differ only in letter case the same spelling.
 func fold(s string) string { return strings.ToLower(strings.ToUpper(s)) }
 
-func containsFold(names []string, name string) bool {
+// HasName reports whether a name is among some, in any letter case.
+func HasName(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 }
 

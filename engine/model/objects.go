@@ -87,7 +87,7 @@ func (e *Entity) Fed() bool {
 	source := e.Sources[0]
 	key := slices.Concat(source.Key, e.MultiActiveKey)
 	return sameNames(key, source.Entity.Key) && sameNames(source.Entity.Key, key) &&
-		!slices.ContainsFunc(source.Derived, func(d Derived) bool { return containsFold(key, d.Name) })
+		!slices.ContainsFunc(source.Derived, func(d Derived) bool { return HasName(key, d.Name) })
 }
 
 // HasGroups reports whether a delivered row ends those others of its group that are not delivered: the other partner

@@ -45,11 +45,11 @@ func (p *Project) Select(patterns []string) ([]*Entity, error) {
 	var errs []error
 	for _, pattern := range patterns {
 		// An entity whose own name holds * or ? can still be named alone.
-		found := containsFold(names, pattern)
+		found := HasName(names, pattern)
 		glob := !found
 		tag, byTag := strings.CutPrefix(pattern, "tag:")
 		for _, e := range p.Entities {
-			if strings.EqualFold(pattern, e.Name) || glob && (matchGlob(pattern, e.Name) || byTag && containsFold(e.Tags, tag)) {
+			if strings.EqualFold(pattern, e.Name) || glob && (matchGlob(pattern, e.Name) || byTag && HasName(e.Tags, tag)) {
 				chosen[e], found = true, true
 			}
 		}

@@ -79,7 +79,7 @@ func (d *declaration) flatten(n *node) {
 
 // sameNames holds for the same columns in any order. Those match by name, not by position.
 func sameNames(a, b []string) bool {
-	return !slices.ContainsFunc(a, func(name string) bool { return !containsFold(b, name) })
+	return !slices.ContainsFunc(a, func(name string) bool { return !HasName(b, name) })
 }
 
 // refine applies the settings that may stand both under an entity and inside its source.

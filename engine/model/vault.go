@@ -55,7 +55,7 @@ func (d *declaration) link() {
 	for _, name := range d.distinct(driving) {
 		if i := d.role(name); i >= 0 {
 			d.Roles[i].Driving = true
-		} else if roles != nil && !containsFold(roles, name) {
+		} else if roles != nil && !HasName(roles, name) {
 			d.fail(driving, "driving_key %s is not a role of this link; %s", show(name), suggest(name, roles))
 		}
 	}
@@ -141,7 +141,7 @@ func (d *declaration) vault() {
 		d.fail(key, "multi_active_key needs each parent key's whole set of rows; load it without cursor, changes, partial_updates, versions_by and remember_early")
 	}
 	for _, column := range d.MultiActiveKey {
-		if containsFold(d.sourceKey(), column) {
+		if HasName(d.sourceKey(), column) {
 			d.fail(key, "multi_active_key %s is part of the parent's key already; remove it", show(column))
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ddrun/ddrun/engine/internal/layout"
@@ -58,17 +57,13 @@ func (s Source) Keys(w layout.Window) layout.Input {
 
 // KeyDerived is the derived columns that are part of a source's key.
 func KeyDerived(source model.Source) []model.Derived {
-	return slices.DeleteFunc(slices.Clone(source.Derived), func(d model.Derived) bool { return !hasName(source.Key, d.Name) })
+	return slices.DeleteFunc(slices.Clone(source.Derived), func(d model.Derived) bool { return !model.HasName(source.Key, d.Name) })
 }
 
 // FormsKey reports whether a column of the source is part of its key, or may go into a derived part.
 func FormsKey(source model.Source, column string) bool {
-	return hasName(layout.Underived(source, source.Key), column) ||
-		slices.ContainsFunc(KeyDerived(source), func(d model.Derived) bool { return hasName(sql.NamesIn(d.SQL), column) })
-}
-
-func hasName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+	return model.HasName(layout.Underived(source, source.Key), column) ||
+		slices.ContainsFunc(KeyDerived(source), func(d model.Derived) bool { return model.HasName(sql.NamesIn(d.SQL), column) })
 }
 
 // keyColumns is the source's own columns that make its key.
@@ -76,7 +71,7 @@ func (s Source) keyColumns() (columns sql.Columns) {
 	source := s.Entity.Sources[0]
 	for _, c := range s.SourceColumns(s.Input.OwnColumns()) {
 		if FormsKey(source, c.Name) {
-			c.Nullable = s.Entity.NullableKey || !hasName(source.Key, c.Name)
+			c.Nullable = s.Entity.NullableKey || !model.HasName(source.Key, c.Name)
 			columns = append(columns, c)
 		}
 	}

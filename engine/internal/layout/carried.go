@@ -18,7 +18,7 @@ const errorCountName, errorDescriptionName, qualityIDName = "bg_errorcount", "bg
 
 // IsCarried reports whether an attribute is such a column.
 func (l *Layout) IsCarried(c sql.Column) bool {
-	return containsName(l.Definition.Carried, c.Name) || l.Kind.HoldsNaturalKey && l.isSystem(c)
+	return model.HasName(l.Definition.Carried, c.Name) || l.Kind.HoldsNaturalKey && l.isSystem(c)
 }
 
 func (l *Layout) isSystem(c sql.Column) bool {

@@ -38,7 +38,7 @@ func checkNamedColumns(t state.Target, found *Inspection, in Input) error {
 		}
 		_, retired := history.StoredColumn(rule.Pattern)
 		_, unread := sql.Lookup(in.Remote, rule.Pattern)
-		if !retired && !unread && !containsName(found.Remembered().Ignored, rule.Pattern) {
+		if !retired && !unread && !model.HasName(found.Remembered().Ignored, rule.Pattern) {
 			return plans.Invalid(err.Error() + ", and no load has seen it; correct the name, or remove it")
 		}
 	}
@@ -53,7 +53,7 @@ func (l *Layout) checkLength(name string) error {
 }
 
 func (l *Layout) isOwn(name string) bool {
-	return containsName(append(l.Kind.ownNames(l.Project.Naming), startName, l.Definition.VersionKey), name)
+	return model.HasName(append(l.Kind.ownNames(l.Project.Naming), startName, l.Definition.VersionKey), name)
 }
 
 // checkNames refuses a delivered column that one of ddrun's own would hide.
@@ -68,19 +68,19 @@ func (l *Layout) checkNames() error {
 		}
 	}
 	for _, c := range all {
-		if !c.Own && (containsName(added, c.Name) || inView(c.Name)) {
+		if !c.Own && (model.HasName(added, c.Name) || inView(c.Name)) {
 			return l.nameTaken(c, !l.Key.Has(c))
 		}
 	}
 	for i, in := range l.Found.Sources {
 		source := l.Entity.Sources[i]
 		for n, c := range l.SourceColumns(in.Columns) {
-			if containsName(source.Key, c.Name) || l.declaredMode(c) == model.Ignore || l.isSystem(c) && strings.EqualFold(source.SystemColumn, c.Name) {
+			if model.HasName(source.Key, c.Name) || l.declaredMode(c) == model.Ignore || l.isSystem(c) && strings.EqualFold(source.SystemColumn, c.Name) {
 				continue
 			}
 			// A source may well carry the times and flags of a history that it was read from.
 			derived := n >= len(in.Columns)-len(source.Derived)
-			if derived && l.isOwn(c.Name) || containsName(added, c.Name) && (derived || !l.isOurs(in)) {
+			if derived && l.isOwn(c.Name) || model.HasName(added, c.Name) && (derived || !l.isOurs(in)) {
 				return l.nameTaken(c, true)
 			}
 		}

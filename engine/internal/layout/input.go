@@ -96,7 +96,7 @@ func WithLoadTime(query, loadTime string) string {
 func FeedInput(s sql.Speller, feed string, delivered []plans.Column, key []string) Input {
 	in := Input{Feed: feed}
 	for _, c := range delivered {
-		if c.Type = c.Type.Portable(); c.Type == sql.AnyText && containsName(key, c.Name) {
+		if c.Type = c.Type.Portable(); c.Type == sql.AnyText && model.HasName(key, c.Name) {
 			c.Type.Size = s.MaxKeyText
 		}
 		c.Name = s.FoldPlain(c.Name)
@@ -229,7 +229,7 @@ func InputColumns(t state.Target, found *Inspection, what string, in Input, name
 func needsExactCollation(t state.Target, found *Inspection, in Input, c plans.Column) bool {
 	source := slices.IndexFunc(found.Sources, func(s Input) bool { return s.Feed != "" && s.Feed == in.Feed })
 	return t.ExactCollation != "" && c.Type.Kind == plans.Text && c.Type.Collation == "" &&
-		source >= 0 && containsName(found.Entity.Sources[source].Key, c.Name) && !KindOf(found.Entity).Hashed && !Exists(t, found)
+		source >= 0 && model.HasName(found.Entity.Sources[source].Key, c.Name) && !KindOf(found.Entity).Hashed && !Exists(t, found)
 }
 
 // Underived is those of the names that the source itself has to bring.

@@ -35,7 +35,7 @@ func (l *Layout) Memory(since func(sql.Column) time.Time) state.Memory {
 		m.Modes[c.Name] = state.Mode{History: l.Mode(c), Since: since(c)}
 	}
 	for _, rule := range l.Entity.Columns {
-		if rule.Required && rule.History == model.Ignore && !containsName(m.Ignored, rule.Pattern) {
+		if rule.Required && rule.History == model.Ignore && !model.HasName(m.Ignored, rule.Pattern) {
 			m.Ignored = append(m.Ignored, rule.Pattern)
 		}
 	}

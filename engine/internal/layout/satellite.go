@@ -2,7 +2,6 @@ package layout
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/ddrun/ddrun/engine/internal/sql"
 	"github.com/ddrun/ddrun/engine/internal/state"
@@ -22,7 +21,7 @@ func satellite() Kind {
 func satelliteShape(t state.Target, e *model.Entity, _ model.Source, all, natural sql.Columns) (Shape, error) {
 	key, err := hashKeyColumn(t, e, natural)
 	needed := slices.Concat(e.Detection.Slice, e.Detection.SourceKey)
-	unneeded := natural.Where(func(c sql.Column) bool { return !containsName(needed, c.Name) })
+	unneeded := natural.Where(func(c sql.Column) bool { return !model.HasName(needed, c.Name) })
 	members, missing := Pick(all.Plain(), e.MultiActiveKey)
 	if missing != nil {
 		return Shape{}, plans.Invalid("`multi_active_key` does not fit the source, which " + missing.Error())
@@ -37,8 +36,4 @@ func effectivity() Kind {
 	k := satellite()
 	k.mode, k.keepsValues, k.shape, k.check = model.SCD0, true, trackingShape, func(*Layout) error { return nil }
 	return k
-}
-
-func containsName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }

@@ -3,7 +3,6 @@ package maintain
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ddrun/ddrun/engine/internal/hashkey"
 	"github.com/ddrun/ddrun/engine/internal/layout"
@@ -24,7 +23,7 @@ func ErasesWith(root, e *model.Entity) bool {
 func sharesKey(store, e *model.Entity) bool {
 	natural := e.Sources[0].Key
 	return len(natural) == len(store.Key) && !slices.ContainsFunc(natural, func(name string) bool {
-		return !slices.ContainsFunc(store.Key, func(key string) bool { return strings.EqualFold(key, name) })
+		return !model.HasName(store.Key, name)
 	})
 }
 
