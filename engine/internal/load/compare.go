@@ -13,11 +13,12 @@ func compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, erro
 	method, byVersions := methodOf(l), l.Entity.VersionsBy != ""
 	if method == (fullSet{}) && l.History.Stored != nil && !byVersions {
 		d, absent := compareWholeSource(b, l, in)
-		return endReplaced(b, l, in, d.withDeletes(l, absent), sql.Relation{}), nil
+		return endReplaced(b, l, in, d.withDeletes(l, absent)), nil
 	}
 	if method == (none{}) && l.History.Stored != nil && deliversWholeSets(l) {
 		d, absent := compareWholeSource(b, l, in)
-		return endReplaced(b, l, in, d, absent.deleted), nil
+		d.absent = absent.deleted
+		return endReplaced(b, l, in, d), nil
 	}
 	found, err := method.findDeletes(b, l, in, o)
 	if err != nil {
@@ -29,7 +30,7 @@ func compare(b *sql.Script, l *layout.Layout, in staged, o Options) (delta, erro
 	if found.suppresses {
 		suppressing = found.deleted
 	}
-	return endReplaced(b, l, in, compareDelivered(b, l, withHeldRows(b, l, in, found.relisted), suppressing).withDeletes(l, found), sql.Relation{}), nil
+	return endReplaced(b, l, in, compareDelivered(b, l, withHeldRows(b, l, in, found.relisted), suppressing).withDeletes(l, found)), nil
 }
 
 // compareDelivered finds and counts the delivered rows that change something, given the deleted set if

@@ -27,6 +27,8 @@ type delta struct {
 	// replaced counts those within it, which are no deletes to the guard.
 	ended    sql.Relation
 	replaced sql.Number
+	// absent is the live rows that are not delivered, where the comparison has found them and they are no deletes.
+	absent sql.Relation
 	// versions and events are the changes to history and to the table of delivered rows, under versions_by.
 	versions, events write.ChangeSet
 }

@@ -6,9 +6,8 @@ import (
 )
 
 // endReplaced ends the live rows of each delivered group that are not delivered themselves: a driving key's former
-// relationship, or the members that have left a parent key's set. absent is the live rows that are not delivered,
-// if the comparison has found those.
-func endReplaced(b *sql.Script, l *layout.Layout, in staged, d delta, absent sql.Relation) delta {
+// relationship, or the members that have left a parent key's set.
+func endReplaced(b *sql.Script, l *layout.Layout, in staged, d delta) delta {
 	group := l.Group()
 	if group == nil {
 		return d
@@ -30,7 +29,7 @@ func endReplaced(b *sql.Script, l *layout.Layout, in staged, d delta, absent sql
 		d.deletes.live, d.deletes.guarded = d.deletes.live.Minus(d.replaced), d.deletes.guarded.Minus(d.replaced)
 	}
 	if methodOf(l) != (fullSet{}) {
-		d.ended = findEnded(b, l, in, standing, d.deleted, absent)
+		d.ended = findEnded(b, l, in, standing, d)
 		d.counts.Deleted = d.counts.Deleted.Plus(b.Tally(d.ended.As("d")).Count("ended"))
 	}
 	return d
@@ -43,18 +42,18 @@ func deliversWholeSets(l *layout.Layout) bool {
 
 // findEnded stores the live rows of the standing groups that are neither delivered nor deleted. Each statement has one
 // join, the narrower first: Postgres takes what an anti join leaves for one row, and would loop over the next relation.
-func findEnded(b *sql.Script, l *layout.Layout, in staged, standing, deleted, absent sql.Relation) sql.Relation {
+func findEnded(b *sql.Script, l *layout.Layout, in staged, standing sql.Relation, d delta) sql.Relation {
 	// A member that is delivered and stale is still there. A partner that loses under `order_by` is not.
 	delivered := in.raw
 	if l.Entity.Effectivity {
 		delivered = in.rows
 	}
-	candidates, columns := absent, deletedColumns(l)
-	first, second := l.Among(l.Group(), "c", standing), l.NotAmong(l.Key, "c", sql.Union(l.Key, delivered, deleted))
+	candidates, columns := d.absent, deletedColumns(l)
+	first, second := l.Among(l.Group(), "c", standing), l.NotAmong(l.Key, "c", sql.Union(l.Key, delivered, d.deleted))
 	if deliversWholeSets(l) {
 		first, second = second, first
 	}
-	if !absent.Present() {
+	if !d.absent.Present() {
 		candidates = b.Store(sql.Scratch{Name: "members", Purpose: "find the rows that may have been replaced", Columns: columns, Joined: l.Key.Plus(l.Group()...)},
 			sql.Plain(sql.Select(deletedValues(l, "c", sql.Never, sql.Never), l.LiveRows().As("c"), first)))
 	}
